@@ -1,0 +1,21 @@
+# The one core library: a process never holds two copies of our dialects.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(AscendTransformCore SHARED ${sources})
+add_dependencies(AscendTransformCore AscendGenerated)
+
+file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.mlir)
+ascend_embed(${data})
+
+target_include_directories(AscendTransformCore
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(AscendTransformCore SYSTEM
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_compile_options(AscendTransformCore PRIVATE -fno-exceptions -ffp-contract=off)
+target_precompile_headers(AscendTransformCore PRIVATE Support/Precompiled.h)
+
+# Component targets such as MLIRIR are static: they would bring a second MLIR.
+target_link_libraries(AscendTransformCore PUBLIC MLIR LLVM)
+target_link_options(AscendTransformCore PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+set_property(TARGET AscendTransformCore PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
