@@ -12,6 +12,10 @@ target_include_directories(AscendTransformCore
 target_include_directories(AscendTransformCore SYSTEM
   PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_compile_options(AscendTransformCore PRIVATE -fno-exceptions -ffp-contract=off)
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  # Without NDEBUG, the Transform headers call functions that such a libMLIR lacks.
+  target_compile_definitions(AscendTransformCore PUBLIC NDEBUG)
+endif()
 target_precompile_headers(AscendTransformCore PRIVATE Support/Precompiled.h)
 
 # Component targets such as MLIRIR are static: they would bring a second MLIR.
