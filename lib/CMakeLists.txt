@@ -1,6 +1,9 @@
 # The one core library: a process never holds two copies of our dialects.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(AscendTransformCore SHARED ${sources})
+add_library(AscendTransform::Core ALIAS AscendTransformCore)
+set_target_properties(AscendTransformCore PROPERTIES EXPORT_NAME Core)
+target_compile_features(AscendTransformCore INTERFACE cxx_std_20)
 add_dependencies(AscendTransformCore AscendGenerated)
 
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.mlir)

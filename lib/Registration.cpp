@@ -7,6 +7,11 @@
 
 using namespace mlir;
 
+// mlir-opt ignores a plugin that it cannot load, but not an unknown option.
+static llvm::cl::opt<bool>
+    requirePlugin("require-ascend-plugin",
+                  llvm::cl::desc("Fails unless Ascend Transform was loaded"));
+
 void ascend::registerDialects(DialectRegistry &registry) {
   // Dialects.
 

@@ -3,25 +3,20 @@
 import os
 from pathlib import Path
 
-import lit.formats
-
 source = Path(config.ascend_source_dir)
 build = Path(config.ascend_build_dir)
 
 config.name = "ascend"
-config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir", ".py", ".test"]
 config.excludes = ["Inputs", "bench", "support", "lit.cfg.py"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
-)
-config.environment["PYTHONPATH"] = os.pathsep.join(
-    [str(source / "test" / "support"), str(build / "python")]
-)
+config.environment["PYTHONPATH"] = str(source / "test" / "support")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+# The configuration that users load: the tools, %plugin, %python and %schedules.
+lit_config.load_config(config, str(build / "share" / "ascend-transform" / "lit.cfg.py"))
 
 shared = Path(os.environ.get("ASCEND_SHARED", source.parent / "shared"))
 if (shared / "cases").is_dir():
@@ -36,8 +31,7 @@ config.substitutions += [
     ("%shared", str(shared)),
     ("%source", str(source)),
     ("%build", str(build)),
-    ("%plugin", str(build / "lib" / "AscendTransform.so")),
-    ("%python", config.python),
+    ("%cmake", config.cmake),
     ("%cc", config.c_compiler),
     ("%cxx", config.cxx_compiler),
 ]

@@ -6,17 +6,17 @@ function(ascend_tablegen source)
   cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE stem)
   cmake_path(GET source PARENT_PATH folder)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
-  set(includes ${PROJECT_SOURCE_DIR}/include ${MLIR_INCLUDE_DIRS})
-  list(TRANSFORM includes PREPEND -I)
+  set(includes $<TARGET_PROPERTY:AscendTransform::Core,INTERFACE_INCLUDE_DIRECTORIES>)
+  set(includes "-I$<JOIN:${includes};${CMAKE_CURRENT_SOURCE_DIR},;-I>")
   while(ARGN)
     list(POP_FRONT ARGN suffix flags)
     separate_arguments(flags)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}${suffix})
     add_custom_command(OUTPUT ${output}
-      COMMAND ${ASCEND_MLIR_TBLGEN} ${flags} ${includes} ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+      COMMAND ${ASCEND_MLIR_TBLGEN} ${flags} "${includes}" ${CMAKE_CURRENT_SOURCE_DIR}/${source}
         --write-if-changed -o ${output} -d ${output}.d
       DEPENDS ${source} DEPFILE ${output}.d
-      COMMENT "Generating ${stem}${suffix}" VERBATIM)
+      COMMENT "Generating ${stem}${suffix}" COMMAND_EXPAND_LISTS VERBATIM)
     set_property(DIRECTORY APPEND PROPERTY ASCEND_GENERATED ${output})
   endwhile()
 endfunction()

@@ -24,6 +24,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib ${LLVM_LIBRARY_DIR})
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
@@ -44,3 +45,7 @@ if(ASCEND_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     ${ASCEND_CCACHE})
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
+
+# Cached, so that add_ascend_plugin sees them in a project that fetches this one.
+set(ASCEND_COMPILER "${CMAKE_CXX_COMPILER}" CACHE INTERNAL "")
+set(ASCEND_COMPILER_ID "${CMAKE_CXX_COMPILER_ID}" CACHE INTERNAL "")
