@@ -4,6 +4,7 @@
 #include "ascend/Registration.h"
 
 #include "ascend/Passes/Passes.h"
+#include "ascend/TransformOps/HandleTypes.h"
 
 using namespace mlir;
 
@@ -18,6 +19,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   // External models.
 
   // Transform ops.
+  registerHandleTypes(registry);
 }
 
 void ascend::registerPasses() { registerAscendPasses(); }
