@@ -12,15 +12,16 @@
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/BitmaskEnum.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace mlir::ascend {
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
-/// An integer known only at run time.
+/// An integer known only at run time: signed, unless its type is unsigned.
 struct Symbol {
   Value value;
   /// Set when `value` is a parameter struct that cannot be seen through: the
-  /// position of the field among its constructor's arguments.
+  /// position of the field in `getFields` (Parameters.h).
   std::optional<unsigned> field;
 };
 
@@ -54,12 +55,16 @@ struct Access {
 };
 
 /// One instruction of an op. Most ops have one; library calls have several.
+/// Work on S is the whole scalar cost. Whoever keeps time adds
+/// `scalar.dispatch` for every other step. The flag and barrier ops have no
+/// steps, and a queue call has only its scalar work.
 struct Step {
   enum class Kind : uint8_t {
     /// Holds `pipe` for max(minCycles, work / workPerCycle) cycles, and is
     /// complete `latency` cycles later.
     Work,
     /// Sets and awaits a flag from `pipe` to `to`, with an id of the TPipe's.
+    /// If `work` is set, it does so only when that is positive.
     Flag,
     /// A barrier on `pipe`.
     Barrier,
@@ -71,7 +76,9 @@ struct Step {
 };
 
 /// Registers that instructions share. Using them needs no synchronization, but
-/// their writers and readers must keep their order.
+/// their writers and readers must keep their order. Nearly every vector op
+/// writes the mask and few read it: what no op of a kernel reads orders
+/// nothing.
 enum class State : uint8_t {
   None = 0,
   Mask = 1,
@@ -79,8 +86,11 @@ enum class State : uint8_t {
   CompareMask = 4,
   /// Every other mode or status register.
   Control = 8,
-  All = 15,
-  LLVM_MARK_AS_BITMASK_ENUM(Control)
+  /// Not a register: the fields of structs, queues and tensor handles, as far
+  /// as some op changes them.
+  Objects = 16,
+  All = 31,
+  LLVM_MARK_AS_BITMASK_ENUM(Objects)
 };
 
 struct Behavior {
@@ -101,13 +111,27 @@ struct Behavior {
   AffineExpr selfOrdering;
 };
 
+/// When an object (a struct, a queue, a tensor's handle) changes.
+enum class Mutation : uint8_t { Never, BeforeOtherUses, Anytime };
+
+/// What models have learned by looking around their ops. It is valid for as
+/// long as the IR stays as it is.
+struct BehaviorMemo {
+  DenseMap<Value, Mutation> mutations;
+  /// For each function, the registers that may leave their default mode.
+  DenseMap<Operation *, State> modes;
+};
+
 struct BehaviorQuery {
   const Chip &chip;
   /// Where a tensor or pointer lies, if that is known.
   function_ref<std::optional<Memory>(Value)> getMemory;
+  /// Without one, describing every op of a kernel takes quadratic time.
+  BehaviorMemo *memo = nullptr;
 };
 
-/// Evaluates `expr` with `symbols[i]` for symbol i. Fails on division by zero.
+/// Evaluates `expr` with `symbols[i]` for symbol i. Fails on division by zero
+/// and on overflow.
 std::optional<int64_t> evaluate(AffineExpr expr, ArrayRef<int64_t> symbols);
 
 } // namespace mlir::ascend

@@ -5,6 +5,7 @@
 #define ASCEND_INTERFACES_MACHINEOPINTERFACE_H
 
 #include "ascend/Interfaces/Behavior.h"
+#include "ascend/Interfaces/Roles.h"
 #include "mlir/IR/OpDefinition.h"
 
 #include "ascend/Interfaces/MachineOpInterface.h.inc"

@@ -17,7 +17,16 @@ def MachineOpInterface : OpInterface<"MachineOpInterface"> {
       Describes one execution. A copy's pipe depends on where its tensors lie,
       which only an analysis or a run can tell, so the caller supplies that.
     }], "::mlir::ascend::Behavior", "getBehavior",
-      (ins "const ::mlir::ascend::BehaviorQuery &":$query)>
+      (ins "const ::mlir::ascend::BehaviorQuery &":$query)>,
+    InterfaceMethod<"Its parts, if it is an elementwise op in count form.",
+      "std::optional<::mlir::ascend::Elementwise>", "asElementwise", (ins), "",
+      "return std::nullopt;">,
+    InterfaceMethod<"Its parts, if it is a copy.",
+      "std::optional<::mlir::ascend::Copy>", "asCopy", (ins), "",
+      "return std::nullopt;">,
+    InterfaceMethod<"Its parts, if it makes a view.",
+      "std::optional<::mlir::ascend::View>", "asView", (ins), "",
+      "return std::nullopt;">
   ];
 }
 
