@@ -3,6 +3,8 @@
 
 #include "ascend/Registration.h"
 
+#include "ascend/Dialect/AscendC/AscendCDialect.h"
+#include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/TransformOps/HandleTypes.h"
 
@@ -15,6 +17,7 @@ static llvm::cl::opt<bool>
 
 void ascend::registerDialects(DialectRegistry &registry) {
   // Dialects.
+  registry.insert<ascendc::AscendCDialect, emitasc::EmitAscDialect>();
 
   // External models.
 

@@ -1,4 +1,20 @@
 # Dialect
+ascend_tablegen(Dialect/AscendC/AscendCDialect.td
+  .h.inc -gen-dialect-decls .cpp.inc -gen-dialect-defs)
+ascend_tablegen(Dialect/AscendC/AscendCEnums.td .h.inc -gen-enum-decls .cpp.inc -gen-enum-defs)
+ascend_tablegen(Dialect/AscendC/AscendCAttrs.td
+  .h.inc -gen-attrdef-decls .cpp.inc -gen-attrdef-defs)
+ascend_tablegen(Dialect/AscendC/AscendCTypes.td
+  .h.inc -gen-typedef-decls .cpp.inc -gen-typedef-defs)
+foreach(group Copy Cube Elementwise Library Matmul Queue Sync System Tensor Vector)
+  ascend_tablegen_ops(Dialect/AscendC/${group}Ops.td)
+endforeach()
+ascend_tablegen(Dialect/EmitAsc/EmitAsc.td
+  .h.inc -gen-op-decls .cpp.inc -gen-op-defs
+  Dialect.h.inc -gen-dialect-decls Dialect.cpp.inc -gen-dialect-defs
+  Enums.h.inc -gen-enum-decls Enums.cpp.inc -gen-enum-defs
+  Attrs.h.inc -gen-attrdef-decls Attrs.cpp.inc -gen-attrdef-defs
+  Types.h.inc -gen-typedef-decls Types.cpp.inc -gen-typedef-defs)
 
 # Interfaces
 ascend_tablegen(Interfaces/MachineOpInterface.td
