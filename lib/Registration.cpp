@@ -5,6 +5,7 @@
 
 #include "ascend/Dialect/AscendC/AscendCDialect.h"
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
+#include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/TransformOps/HandleTypes.h"
 
@@ -20,6 +21,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registry.insert<ascendc::AscendCDialect, emitasc::EmitAscDialect>();
 
   // External models.
+  registerModels(registry);
 
   // Transform ops.
   registerHandleTypes(registry);

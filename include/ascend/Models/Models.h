@@ -1,0 +1,19 @@
+//===- Models.h - Attaches the models of Ascend ops when their dialects load
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_MODELS_MODELS_H
+#define ASCEND_MODELS_MODELS_H
+
+#include "mlir/IR/DialectRegistry.h"
+
+namespace mlir::ascend {
+
+/// Gives every op of `ascendc` and `emitasc` its MachineOpInterface and
+/// upstream's effect, speculation, view, range and inliner interfaces, and adds
+/// those that the `emitc` ops in pyasc's kernels lack.
+void registerModels(DialectRegistry &registry);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_MODELS_MODELS_H

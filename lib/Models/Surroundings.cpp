@@ -1,0 +1,76 @@
+//===- Surroundings.cpp - What a model needs to know of the code around its op
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Surroundings.h"
+
+#include "Model.h"
+#include "ascend/Dialect/AscendC/AscendCDialect.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+
+bool ascend::isObject(Type type) {
+  StringRef dialect = type.getDialect().getNamespace();
+  return dialect == "ascendc" || dialect == "emitasc";
+}
+
+static bool mayChange(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (const Model *model = ModelTable::lookup(user->getName()))
+    return model->changes(use);
+  // Control flow passes on copies. A callee may change the object itself once
+  // it is inlined.
+  return !isa<RegionBranchOpInterface>(user) &&
+         !user->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(user);
+}
+
+Mutation ascend::getMutation(Value object, unsigned maxUses) {
+  // What an opaque op yields may be a reference to something else.
+  if (Operation *maker = object.getDefiningOp())
+    if (const Model *model = ModelTable::lookup(maker->getName());
+        model && model->opaque)
+      return Mutation::Anytime;
+
+  Block *block = object.getParentBlock();
+  Operation *lastChange = nullptr;
+  for (OpOperand &use : object.getUses()) {
+    if (maxUses-- == 0)
+      return Mutation::Anytime;
+    if (!mayChange(use))
+      continue;
+    Operation *user = use.getOwner();
+    if (user->getBlock() != block)
+      return Mutation::Anytime;
+    if (!lastChange || lastChange->isBeforeInBlock(user))
+      lastChange = user;
+  }
+  if (!lastChange)
+    return Mutation::Never;
+
+  for (OpOperand &use : object.getUses()) {
+    Operation *user = block->findAncestorOpInBlock(*use.getOwner());
+    if (!user || (!lastChange->isBeforeInBlock(user) && !mayChange(use)))
+      return Mutation::Anytime;
+  }
+  return Mutation::BeforeOtherUses;
+}
+
+State ascend::getChangedModes(Operation *function) {
+  State modes = State::None;
+  bool standsAlone = function->hasAttr(ascendc::kGlobalAttrName);
+  auto collect = [&](Operation *op) {
+    if (const Model *model = ModelTable::lookup(op->getName()))
+      modes |= model->changedModes;
+    else if (isa<CallOpInterface>(op))
+      standsAlone = false;
+  };
+  function->walk(collect);
+  // Modes pass between callers and callees.
+  if (Operation *module = function->getParentOp(); module && !standsAlone)
+    module->walk(collect);
+  return modes;
+}

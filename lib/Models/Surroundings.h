@@ -1,0 +1,25 @@
+//===- Surroundings.h - What a model needs to know of the code around its op
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_LIB_MODELS_SURROUNDINGS_H
+#define ASCEND_LIB_MODELS_SURROUNDINGS_H
+
+#include "ascend/Interfaces/Behavior.h"
+
+namespace mlir::ascend {
+
+/// Whether values of the type are C++ objects that ops can change in place.
+bool isObject(Type type);
+
+/// When `object` changes. One with more than `maxUses` uses is not examined,
+/// and may change at any time.
+Mutation getMutation(Value object, unsigned maxUses = ~0u);
+
+/// The registers that may be out of their default mode when an op of
+/// `function` runs: the mask in counter mode, and atomic stores.
+State getChangedModes(Operation *function);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_LIB_MODELS_SURROUNDINGS_H
