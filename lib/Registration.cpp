@@ -27,4 +27,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerHandleTypes(registry);
 }
 
-void ascend::registerPasses() { registerAscendPasses(); }
+void ascend::registerPasses() {
+  registerAscendPasses();
+  registerImplicitNesting();
+}

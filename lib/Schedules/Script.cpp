@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -124,6 +125,13 @@ FailureOr<Script> Script::copyOf(ModuleOp module) {
 
 LogicalResult Script::run(Operation *payload, ArrayRef<Attribute> parameters,
                           StringRef entry) const {
+  // Through a pass, a script can run another, or itself.
+  static thread_local int nesting = 0;
+  llvm::SaveAndRestore enter(nesting, nesting + 1);
+  if (constexpr int maxNesting = 16; nesting > maxNesting)
+    return emitError(getModule().getLoc(), "scripts run one another more than ")
+           << maxNesting << " deep";
+
   Script guarded = clone();
   NamedSequenceOp sequence;
   guarded.getModule().walk([&](NamedSequenceOp candidate) {

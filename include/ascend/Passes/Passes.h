@@ -15,6 +15,11 @@ namespace mlir::ascend {
 #define GEN_PASS_REGISTRATION
 #include "ascend/Passes/Passes.h.inc"
 
+/// Registers `implicitly-nested{PASS OPTIONS}`, which adds a pass to a textual
+/// pipeline as its flag would: under the op that it runs on. ascend-opt uses
+/// it.
+void registerImplicitNesting();
+
 } // namespace mlir::ascend
 
 #endif // ASCEND_PASSES_PASSES_H

@@ -9,6 +9,18 @@ include "mlir/Pass/PassBase.td"
 defvar chipOption = Option<"chip", "chip", "std::string", [{""}],
   "A built-in chip or a chip file; by default the `ascend.chip` attribute, or 910B1">;
 
+def ApplySchedulePass : Pass<"ascend-apply-schedule", "::mlir::ModuleOp"> {
+  let summary = "Verifies a Transform script and applies it; the same as --schedule";
+  let description = [{
+    Runs the script's `@__transform_main` on the module. Unlike upstream's
+    interpreter, it first refuses a script that would crash that interpreter.
+  }];
+  let options = [
+    Option<"script", "script", "std::string", [{""}], "The file of the script">,
+    chipOption
+  ];
+}
+
 // ascend-auto-schedule
 
 // ascend-check
