@@ -45,11 +45,12 @@ static int64_t getUnit(Describer &d) {
 static void describeBursts(Describer &d, Size bursts, Size bytes, Size srcGap,
                            Size dstGap) {
   transfer(d, blockPaths, bursts * bytes);
-  Bytes written = Bytes(bytes).times(bursts, bytes + dstGap);
-  // On its way to BT, a bias may be widened.
-  bool widens = d.elementBytes(dst) != d.elementBytes(src);
-  d.write(dst, widens ? std::nullopt : std::optional(written));
-  d.read(src, Bytes(bytes).times(bursts, bytes + srcGap).exactIf(!widens));
+  // On its way to BT, a bias may be widened. Lengths are those of the source.
+  int64_t from = d.elementBytes(src), to = d.elementBytes(dst);
+  d.require(from == to || (d.memory(dst) == BT && to == 2 * from));
+  Size written = bytes * (to / from);
+  d.write(dst, Bytes(written).times(bursts, written + dstGap));
+  d.read(src, Bytes(bytes).times(bursts, bytes + srcGap));
 }
 
 /// The count is silently rounded down to whole units.

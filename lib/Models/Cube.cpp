@@ -46,6 +46,18 @@ static void describeLoadWithTranspose(Describer &d) {
                   .times(repeats, field("srcStride") * square));
 }
 
+/// Fill, which counts in blocks in L1 and in fractals elsewhere. It is costed
+/// as the load that would write the same bytes.
+static void describeFill(Describer &d) {
+  std::optional<Memory> to = d.memory(dst);
+  d.require(to == Memory::L1 || to == Memory::L0A || to == Memory::L0B);
+  int64_t unit = to == Memory::L1 ? blockBytes : fractalBytes;
+  Size repeats = d.field(1, "repeatTimes"), row = d.field(1, "blockNum") * unit;
+  d.transfer(to == Memory::L1 ? Memory::GM : Memory::L1,
+             to.value_or(Memory::L1), repeats * row);
+  d.write(dst, Bytes(row).times(repeats, row + d.field(1, "dstGap") * unit));
+}
+
 /// With a unit flag, Mmad and Fixpipe synchronize with each other in hardware.
 static void requireNoUnitFlag(Describer &d, unsigned params) {
   d.require(!d.field(params, "unitFlag").isPositive());
@@ -132,6 +144,7 @@ void ascend::addCubeModels(ModelTable &table) {
   addCopy("load_data load_data_g2l load_data_l0", describeLoad2D);
   addCopy("load_data_with_transpose", describeLoadWithTranspose);
   addCopy("fixpipe", describeFixpipe);
+  table.add("init_const_value", {describeFill});
   table.add("mmad", {[](Describer &d) { describeMmad(d, false); }});
   table.add("mmad_with_bias", {[](Describer &d) { describeMmad(d, true); }});
 }

@@ -78,9 +78,7 @@ void Instruction::describeMasked(Describer &d) const {
 
 /// `dst = src0 + src1` works on as many elements as `dst` has.
 static void describeOperator(Describer &d, VectorClass cost) {
-  auto type = dyn_cast<ShapedType>(d.op->getOperand(0).getType());
-  int64_t count = type && type.hasStaticShape() ? type.getNumElements() : 1;
-  int64_t size = d.elementBytes(0);
+  int64_t count = getStaticElements(d, 0), size = d.elementBytes(0);
   d.vector(cost, Lanes::counted(d, count, size).getRepeats(), size);
   d.write(0, std::nullopt);
   d.read(1, std::nullopt);

@@ -3,6 +3,8 @@
 
 #include "Lanes.h"
 
+#include "mlir/IR/BuiltinTypeInterfaces.h"
+
 using namespace mlir;
 using namespace mlir::ascend;
 
@@ -12,21 +14,23 @@ Lanes Lanes::counted(Describer &d, Size count, int64_t widest, bool setsMask) {
           count.ceilDiv(repeatBytes / widest)};
 }
 
-Lanes Lanes::fromRegister(Describer &d, Size repeats, int64_t widest) {
+Lanes Lanes::unmasked(Describer &d, Size repeats, int64_t widest) {
+  // In counter mode, the register holds a count and the repeats are ignored.
+  if (!d.mayBeInMode(State::Mask))
+    return {Extent::Masked, repeatBytes / widest, repeats};
   d.behavior.readsState |= State::Mask;
-  return {d.mayBeInMode(State::Mask) ? Extent::Unknown : Extent::Bounded,
-          repeatBytes / widest, repeats};
+  return {Extent::Unknown, 0, repeats};
 }
 
 Lanes Lanes::masked(Describer &d, unsigned first, unsigned end, Size repeats,
                     int64_t widest, bool setsMask) {
-  if (setsMask)
-    d.behavior.writesState |= State::Mask;
-  // In counter mode, the mask is a count and the repeats are ignored.
-  if (!setsMask || d.mayBeInMode(State::Mask))
-    return fromRegister(d, repeats, widest);
-
+  (setsMask ? d.behavior.writesState : d.behavior.readsState) |= State::Mask;
+  if (Lanes all = unmasked(d, repeats, widest); all.extent == Extent::Unknown)
+    return all;
   int64_t lanes = repeatBytes / widest;
+  if (!setsMask)
+    return {Extent::Bounded, lanes, repeats};
+
   if (end == first + 1) {
     Size count = d.integer(first);
     if (std::optional<int64_t> constant = count.getConstant())
@@ -72,6 +76,29 @@ std::optional<Bytes> Lanes::getGroupBytes(int64_t group, int64_t bytes,
   if (extent == Extent::Counted)
     return groups;
   return groups.times(repeats, stride).exactIf(extent == Extent::Masked);
+}
+
+Sequence &Sequence::add(VectorClass kind, int64_t instructions, Size repeats,
+                        int64_t elementBytes) {
+  if (instructions == 0)
+    return *this;
+  const VectorSpec &spec = d.chip.vector[kind];
+  Size work = repeats * spec.getCyclesPerRepeat(elementBytes);
+  if (std::optional<int64_t> constant = work.getConstant())
+    work = std::max(*constant, d.chip.vectorMinCycles);
+  cycles = cycles + (work + spec.latency + d.chip.barrierCycles) * instructions;
+  lastLatency = spec.latency;
+  return *this;
+}
+
+void Sequence::finish() {
+  d.work(Pipe::V, cycles - (lastLatency + d.chip.barrierCycles), 1,
+         d.chip.vectorMinCycles, lastLatency);
+}
+
+int64_t ascend::getStaticElements(Describer &d, unsigned operand) {
+  auto type = dyn_cast<ShapedType>(d.op->getOperand(operand).getType());
+  return type && type.hasStaticShape() ? type.getNumElements() : 1;
 }
 
 bool ascend::setsMask(Operation *op) {

@@ -26,8 +26,8 @@ public:
   /// two words of a set of lanes.
   static Lanes masked(Describer &d, unsigned first, unsigned end, Size repeats,
                       int64_t widest, bool setsMask);
-  /// A form that has no mask operand and uses the register.
-  static Lanes fromRegister(Describer &d, Size repeats, int64_t widest);
+  /// An instruction that works on every lane, whatever the mask.
+  static Lanes unmasked(Describer &d, Size repeats, int64_t widest);
 
   Size getRepeats() const { return repeats; }
   /// Positive only if some lane is sure to be selected.
@@ -59,6 +59,25 @@ private:
   Extent extent;
   Size count, repeats;
 };
+
+/// Instructions with a barrier between each and the next. They make one step,
+/// which holds the pipe throughout.
+class Sequence {
+public:
+  explicit Sequence(Describer &d) : d(d) {}
+  Sequence &add(VectorClass kind, int64_t instructions, Size repeats,
+                int64_t elementBytes);
+  void finish();
+
+private:
+  Describer &d;
+  Size cycles;
+  int64_t lastLatency = 0;
+};
+
+/// The elements of a tensor that is used whole. Where its type does not say,
+/// the cost is that of one.
+int64_t getStaticElements(Describer &d, unsigned operand);
 
 /// Whether an op with an `isSetMask` attribute sets the mask register.
 bool setsMask(Operation *op);

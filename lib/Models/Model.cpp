@@ -24,8 +24,9 @@ const Model *ModelTable::lookup(OperationName name) {
   static const ModelTable table = [] {
     ModelTable table;
     for (auto addFamily :
-         {addCopyModels, addCubeModels, addElementwiseModels, addObjectModels,
-          addOpaqueModels, addReductionModels, addSystemModels})
+         {addCopyModels, addCubeModels, addElementwiseModels, addLibraryModels,
+          addObjectModels, addOpaqueModels, addPermutationModels,
+          addReductionModels, addSelectionModels, addSystemModels})
       addFamily(table);
     return table;
   }();

@@ -58,9 +58,12 @@ private:
 void addCopyModels(ModelTable &table);
 void addCubeModels(ModelTable &table);
 void addElementwiseModels(ModelTable &table);
+void addLibraryModels(ModelTable &table);
 void addObjectModels(ModelTable &table);
 void addOpaqueModels(ModelTable &table);
+void addPermutationModels(ModelTable &table);
 void addReductionModels(ModelTable &table);
+void addSelectionModels(ModelTable &table);
 void addSystemModels(ModelTable &table);
 
 } // namespace mlir::ascend

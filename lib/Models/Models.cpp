@@ -9,6 +9,7 @@
 
 #include "Describer.h"
 #include "Effects.h"
+#include "Ranges.h"
 #include "ascend/Dialect/AscendC/AscendCDialect.h"
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Interfaces/MachineOpInterface.h"
@@ -90,6 +91,7 @@ static void attachModels(MLIRContext *context, Dialect *dialect) {
       name.attachInterface<SpeculationModel>();
     if (model->getView)
       name.attachInterface<ViewModel>();
+    attachRangeModel(name);
   }
   if (!dialect->getRegisteredInterface<DialectInlinerInterface>())
     dialect->addInterface<Inliner>();

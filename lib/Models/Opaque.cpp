@@ -96,7 +96,8 @@ void ascend::addOpaqueModels(ModelTable &table) {
             "mmad_with_sparse mrg_sort4 mrg_sort_with_info set_aipp_functions "
             "set_fmatrix trans_data_to_5hd_uint_list",
             onTheList);
-  table.add("cumsum mrg_sort set_deq_scale_l4 trans_data_to_5hd transpose_ext",
+  table.add("concat cumsum extract mrg_sort set_deq_scale_l4 sort "
+            "trans_data_to_5hd transpose_ext",
             withTPipe);
 
   // The chips that we describe do not have these.
@@ -105,16 +106,12 @@ void ascend::addOpaqueModels(ModelTable &table) {
             "scatter_l2",
             withTPipe);
 
-  table.add(
-      "acos acosh asin asinh atan atanh axpy brcb_l0 ceil clamp_max clamp_min "
-      "compare_l0 compare_l1 compare_l2 compare_r_l0 compare_r_l1 "
-      "compare_scalar_l0 compare_scalar_l1 compare_scalar_l2 concat copy_l0 "
-      "copy_l1 cos cosh digamma erf erfc exp extract floor frac gather_l0 "
-      "gather_l1 gather_l2 gather_mask gatherb_l0 get_cmp_mask "
-      "get_gather_mask_remain_count init_const_value lgamma log power quant "
-      "rmsnorm round select_l0 select_l1 select_l2 select_reg select_scalar_l0 "
-      "select_scalar_l1 select_scalar_l2 select_scalar_reg set_cmp_mask sign "
-      "simple_softmax sin sinh softmax sort sort32 tan tanh "
-      "trans_data_to_5hd_tensor_list transpose trunc xor",
-      withTPipe);
+  // The comparison register passes between vector instructions, which need
+  // barriers for it.
+  table.add("compare_r_l0 compare_r_l1 get_cmp_mask set_cmp_mask", onTheList);
+  table.add("select_reg select_scalar_reg", withTPipe);
+
+  // Their tiling, made on the host, says what they touch and how much scratch
+  // space they take.
+  table.add("rmsnorm simple_softmax softmax", withTPipe);
 }
