@@ -3,6 +3,7 @@
 
 #include "ascend/Registration.h"
 
+#include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/AscendC/AscendCDialect.h"
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Models/Models.h"
@@ -18,7 +19,8 @@ static llvm::cl::opt<bool>
 
 void ascend::registerDialects(DialectRegistry &registry) {
   // Dialects.
-  registry.insert<ascendc::AscendCDialect, emitasc::EmitAscDialect>();
+  registry.insert<AscendDialect, ascendc::AscendCDialect,
+                  emitasc::EmitAscDialect>();
 
   // External models.
   registerModels(registry);

@@ -16,6 +16,10 @@ ascend_tablegen(Dialect/EmitAsc/EmitAsc.td
   Attrs.h.inc -gen-attrdef-decls Attrs.cpp.inc -gen-attrdef-defs
   Types.h.inc -gen-typedef-decls Types.cpp.inc -gen-typedef-defs)
 
+ascend_tablegen(Dialect/Ascend/AscendOps.td
+  .h.inc -gen-op-decls .cpp.inc -gen-op-defs
+  Dialect.h.inc "-gen-dialect-decls -dialect=ascend" Dialect.cpp.inc "-gen-dialect-defs -dialect=ascend")
+
 # Interfaces
 ascend_tablegen(Interfaces/MachineOpInterface.td
   .h.inc -gen-op-interface-decls .cpp.inc -gen-op-interface-defs)

@@ -1,0 +1,29 @@
+//===- Remarks.h - Explanations that users can ask for --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_SUPPORT_REMARKS_H
+#define ASCEND_SUPPORT_REMARKS_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::ascend {
+
+/// Whether remarks are wanted at all, so that costly ones can be skipped.
+bool isExplaining(Operation *op);
+
+/// A remark at `op` in the category "ascend", which `--remarks-filter` shows.
+void explain(Operation *op, const Twine &message);
+
+/// "kernel.py:12", or the whole location if it has no line.
+std::string describeLine(Location location);
+
+/// While one lives, this thread's explanations are dropped: for trial runs.
+class Unexplained {
+public:
+  Unexplained();
+  ~Unexplained();
+};
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_SUPPORT_REMARKS_H

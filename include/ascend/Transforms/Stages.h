@@ -1,0 +1,19 @@
+//===- Stages.h - Refusing a step that comes out of order -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_TRANSFORMS_STAGES_H
+#define ASCEND_TRANSFORMS_STAGES_H
+
+#include "ascend/Dialect/Ascend/AscendOps.h"
+#include "mlir/Dialect/Transform/Utils/DiagnosedSilenceableFailure.h"
+
+namespace mlir::ascend {
+
+/// Refuses `step` unless `op` is, or lies in, a kernel at stage `wanted`. The
+/// message names the step that is missing, or the one that came too early.
+DiagnosedSilenceableFailure requireStage(Operation *op, Stage wanted,
+                                         StringRef step);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_TRANSFORMS_STAGES_H
