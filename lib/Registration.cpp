@@ -8,6 +8,7 @@
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
 
 using namespace mlir;
@@ -26,6 +27,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerModels(registry);
 
   // Transform ops.
+  registerEmitOps(registry);
   registerHandleTypes(registry);
 }
 

@@ -24,6 +24,12 @@ ascend_tablegen(Dialect/Ascend/AscendOps.td
 ascend_tablegen(Interfaces/MachineOpInterface.td
   .h.inc -gen-op-interface-decls .cpp.inc -gen-op-interface-defs)
 
+# Target: its tables come from a generator that only llvm-tblgen has.
+block()
+  set(ASCEND_MLIR_TBLGEN ${ASCEND_LLVM_TBLGEN})
+  ascend_tablegen(Target/Tables.td .inc -gen-searchable-tables)
+endblock()
+
 # TransformOps: every *Ops.td is one group of ops.
 ascend_tablegen(TransformOps/HandleTypes.td .h.inc -gen-typedef-decls .cpp.inc -gen-typedef-defs)
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} TransformOps/*Ops.td)

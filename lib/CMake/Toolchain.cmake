@@ -9,6 +9,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
     "Ascend Transform needs MLIR 22, but ${MLIR_DIR} has ${LLVM_PACKAGE_VERSION}")
 endif()
 find_program(ASCEND_MLIR_OPT mlir-opt PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(ASCEND_LLVM_TBLGEN llvm-tblgen PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_program(ASCEND_MLIR_TBLGEN mlir-tblgen PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 # The system Python comes first: it is the one that has NumPy and libpython.

@@ -27,6 +27,16 @@ def ApplySchedulePass : Pass<"ascend-apply-schedule", "::mlir::ModuleOp"> {
 
 // ascend-emit
 
+def AscendEmit : Pass<"ascend-emit", "::mlir::ModuleOp"> {
+  let summary = "Writes a finished module as Ascend C";
+  let description = [{
+    A pure translation: the module is not changed, and nothing is added to the
+    code. An op that has no C++ is an error, and then nothing is written.
+  }];
+  let options = [Option<"output", "output", "std::string", [{"-"}],
+                        "The file to write; by default standard output">];
+}
+
 // ascend-from-linalg
 
 // ascend-simulate

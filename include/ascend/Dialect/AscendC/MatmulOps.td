@@ -19,12 +19,12 @@ class AuxMethod<string mnemonic, string api, string text, dag args = (ins), dag 
 // Setting up
 
 def AscendC_RegistMatmulObjOp : AscendC_Op<"regist_matmul_obj",
-    "REGIST_MATMUL_OBJ({pipe:address}, {...}, {tiling:address})",
+    "using namespace AscendC;\\nREGIST_MATMUL_OBJ({pipe:address}, {...}, {tiling:address})",
     "Connects a Matmul object to the cube cores",
     (ins AscendC_Pipe:$pipe, Pointer:$workspace, AscendC_Matmul:$matmul,
          Optional<AscendC_CubeTiling>:$tiling)>;
-def AscendC_MatmulInitOp : AscendC_Op<"matmul.init", "{matmul}.Init({cubeTiling:address},{pipe})",
-    "Gives the object its tiling and memory",
+def AscendC_MatmulInitOp : AscendC_Op<"matmul.init",
+    "{matmul}.Init({cubeTiling:address}, {pipe:address})", "Gives the object its tiling and memory",
     !con(OfMatmul, (ins AscendC_CubeTiling:$cubeTiling, Optional<AscendC_Pipe>:$pipe))>;
 def AscendC_MatmulEndOp : MatmulMethod<"end", "End", "Frees the object's resources">;
 def AscendC_GetMatmulApiTilingOp : AscendC_Op<"get_matmul_api_tiling",

@@ -31,11 +31,22 @@ class Operands<dag args> {
   list<Trait> traits = !if(!gt(!size(groups), 1), [AttrSizedOperandSegments], []<Trait>);
 }
 
+// Tells the printer an op's arguments, one word each: the name, then `*` if variadic, `?` if an
+// optional integer, `~` if otherwise optional, or `=` and any enum's name if an attribute.
+class Signature<dag args> {
+  defvar marks = !foreach(c, !foreach(i, !range(!size(args)), !getdagarg<Constraint>(args, i)),
+      !if(!isa<EnumInfo>(c), "=" # !cast<EnumInfo>(c).className,
+      !if(!isa<Attr>(c), "=",
+      !if(!isa<Variadic>(c), "*",
+      !if(!isa<Optional>(c), !if(!eq(!cast<Optional>(c).baseType, Int), "?", "~"), "")))));
+  string text = !interleave(!foreach(i, !range(marks), !getdagname(args, i) # marks[i]), " ");
+}
+
 // `pattern` is the op's C++; a single result is initialized with it. In a pattern:
 //   {x}       is the operand or attribute x. An absent one takes its comma with it. A result that
 //             is named here is declared first, and written by the call.
-//   {x:how}   is something of x: its `type`, its `element` type, or its values as a `list`.
-//             docs/reference/README.md has all of these.
+//   {x:how}   is something of x: its `type`, its `element` type, its `address`, and so on; see
+//             lib/Target/Calls.cpp.
 //   {...}     is every operand and enum that is not passed elsewhere, in order. A variadic operand
 //             is passed as an array.
 // An empty pattern declares the result and leaves it default-constructed.
@@ -45,6 +56,8 @@ class AscendC_Op<string mnemonic, string pattern, string text, dag args = (ins),
   let arguments = args;
   let results = res;
   string cpp = pattern;
+  string signature = Signature<args>.text;
+  string resultSignature = Signature<res>.text;
 
   // Most ops are written `operands attr-dict : types`; those without results share one parser and
   // one printer. Set `beforeResult` to append that token and the result's type, or set `syntax` to

@@ -106,8 +106,9 @@ def AscendC_GlobalTensorGetSizeOp
 def AscendC_GlobalTensorSetL2CacheHintOp : GlobalMethod<"set_l2_cache_hint",
     "SetL2CacheHint<{rwMode}>", "Says whether accesses use the L2 cache",
     (ins AscendC_CacheModeAttr:$mode, AscendC_CacheRwModeAttr:$rwMode)>;
-def AscendC_GlobalTensorSetShapeInfoV2Op : GlobalMethod<"set_shape_info_v2", "SetShapeInfo",
-    "Records a shape, given by its extents", (ins Variadic<AnyInteger>:$dims)>;
+def AscendC_GlobalTensorSetShapeInfoV2Op : AscendC_Op<"global_tensor.set_shape_info_v2",
+    "{tensor}.SetShapeInfo(AscendC::ShapeInfo({dims:count}, {dims}))",
+    "Records a shape, given by its extents", (ins Global:$tensor, Variadic<AnyInteger>:$dims)>;
 
 // Local tensors
 

@@ -88,7 +88,7 @@ multiclass Select<string mnemonic, Type other>
         BinaryRepeats>;
 defm AscendC_Select : Select<"select", Local>;
 defm AscendC_SelectScalar : Select<"select_scalar", Scalar>;
-def AscendC_SelectRegOp : AscendC_Call<"select_reg", "Select<{dst:element}, {selMode}>",
+def AscendC_SelectRegOp : AscendC_Call<"select_reg", "Select{selMode:omit}",
     "Selects by the comparison register",
     (ins Local:$dst, Local:$src0, Local:$src1, Int:$repeatTimes,
          AscendC_BinaryRepeatParams:$repeatParams, AscendC_SELMODEAttr:$selMode)>;
@@ -192,14 +192,14 @@ def AscendC_TransposeOp
 def AscendC_TransposeExtOp : AscendC_Call<"transpose_ext", "Transpose", "Permutes the axes of src",
     !con(WithScratch, (ins AscendC_TransposeParamsExt:$params))>;
 
-class TransData<string suffix, string given, dag blocks>
-    : AscendC_Call<"trans_data_to_5hd" # suffix, "TransDataTo5HD",
+class TransData<string suffix, string given, string element, dag blocks>
+    : AscendC_Call<"trans_data_to_5hd" # suffix, "TransDataTo5HD<" # element # ">",
                    "Transposes 16 blocks, given as " # given,
                    !con(blocks, (ins AscendC_TransDataTo5hdParams:$params))>;
-def AscendC_TransDataTo5hdOp : TransData<"", "a tensor of addresses", DstAndSrc>;
-def AscendC_TransDataTo5hdTensorListOp : TransData<"_tensor_list", "tensors",
+def AscendC_TransDataTo5hdOp : TransData<"", "a tensor of addresses", "{dst:addressed}", DstAndSrc>;
+def AscendC_TransDataTo5hdTensorListOp : TransData<"_tensor_list", "tensors", "{dstList:element}",
     (ins Variadic<Local>:$dstList, Variadic<Local>:$srcList)>;
-def AscendC_TransDataTo5hdUintListOp : TransData<"_uint_list", "addresses",
+def AscendC_TransDataTo5hdUintListOp : TransData<"_uint_list", "addresses", "{dstList:addressed}",
     (ins Variadic<AnyUnsignedInteger>:$dstList, Variadic<AnyUnsignedInteger>:$srcList)>;
 
 // Sorting
