@@ -8,6 +8,7 @@
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
 
@@ -29,6 +30,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   // Transform ops.
   registerEmitOps(registry);
   registerHandleTypes(registry);
+  registerDescribeOps(registry);
 }
 
 void ascend::registerPasses() {

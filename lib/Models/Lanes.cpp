@@ -103,8 +103,9 @@ int64_t ascend::getStaticElements(Describer &d, unsigned operand) {
 
 bool ascend::setsMask(Operation *op) {
   // An op that cannot have the attribute always does.
-  std::optional<Attribute> attribute = op->getInherentAttr("isSetMask");
-  return !attribute || *attribute;
+  constexpr StringRef name = "isSetMask";
+  return !llvm::is_contained(op->getName().getAttributeNames(), name) ||
+         op->hasAttr(name);
 }
 
 Strides ascend::getStrides(Describer &d, unsigned params, StringRef prefix) {

@@ -81,8 +81,10 @@ struct Inliner : DialectInlinerInterface {
 } // namespace
 
 static void attachModels(MLIRContext *context, Dialect *dialect) {
-  for (RegisteredOperationName name :
-       context->getRegisteredOperationsByDialect(dialect->getNamespace())) {
+  // MLIR 22's getRegisteredOperationsByDialect misses ops.
+  for (RegisteredOperationName name : context->getRegisteredOperations()) {
+    if (&name.getDialect() != dialect)
+      continue;
     const Model *model = ModelTable::lookup(name);
     if (!model)
       continue;
@@ -95,6 +97,11 @@ static void attachModels(MLIRContext *context, Dialect *dialect) {
   }
   if (!dialect->getRegisteredInterface<DialectInlinerInterface>())
     dialect->addInterface<Inliner>();
+}
+
+bool ascend::isDeclaredOpaque(OperationName name) {
+  const Model *model = ModelTable::lookup(name);
+  return model && model->opaque;
 }
 
 void ascend::registerModels(DialectRegistry &registry) {

@@ -6,6 +6,7 @@
 #define ASCEND_MODELS_MODELS_H
 
 #include "mlir/IR/DialectRegistry.h"
+#include "mlir/IR/OperationSupport.h"
 
 namespace mlir::ascend {
 
@@ -13,6 +14,10 @@ namespace mlir::ascend {
 /// upstream's effect, speculation, view, range and inliner interfaces, and adds
 /// those that the `emitc` ops in pyasc's kernels lack.
 void registerModels(DialectRegistry &registry);
+
+/// Whether every op of this name is opaque. Other ops may be so in forms that
+/// their model does not cover.
+bool isDeclaredOpaque(OperationName name);
 
 } // namespace mlir::ascend
 

@@ -25,6 +25,20 @@ def ApplySchedulePass : Pass<"ascend-apply-schedule", "::mlir::ModuleOp"> {
 
 // ascend-check
 
+def DescribePass : Pass<"ascend-describe", "::mlir::ModuleOp"> {
+  let summary = "Shows the pipes, bytes and estimated cycles of each op";
+  let description = [{
+    Emits a remark for each op that touches memory or a register, or that is
+    opaque. docs/models.md explains the remarks.
+  }];
+  let options = [chipOption];
+}
+
+def ListModelsPass : Pass<"ascend-list-models", "::mlir::ModuleOp"> {
+  let summary = "Prints, for every ascendc and emitasc op, whether it is modelled or opaque";
+  let dependentDialects = ["::mlir::ascendc::AscendCDialect", "::mlir::emitasc::EmitAscDialect"];
+}
+
 // ascend-emit
 
 def AscendEmit : Pass<"ascend-emit", "::mlir::ModuleOp"> {
