@@ -106,6 +106,9 @@ static void describe(MachineOpInterface op, const BehaviorQuery &query) {
   std::string text;
   llvm::raw_string_ostream os(text);
   print(os, behavior);
+  if (std::optional<Elementwise> parts = op.asElementwise())
+    os << (parts->mayBeInPlace ? "; elementwise, may be in place"
+                               : "; elementwise");
   InFlightDiagnostic remark = emitRemark(op.getLoc());
   remark << op->getName().stripDialect() << ": " << text;
   for (auto [index, symbol] : llvm::enumerate(behavior.symbols)) {

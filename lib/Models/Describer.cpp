@@ -151,12 +151,8 @@ Mutation Describer::getMutationOf(Value object) {
 
 bool Describer::mayBeInMode(State mode) {
   auto function = op->getParentOfType<FunctionOpInterface>();
-  if (!query.memo || !function)
-    return true;
-  auto [entry, isNew] = query.memo->modes.try_emplace(function);
-  if (isNew)
-    entry->second = getChangedModes(function);
-  return (entry->second & mode) != State::None;
+  return !query.memo || !function ||
+         (getChangedModes(function, *query.memo) & mode) != State::None;
 }
 
 //===----------------------------------------------------------------------===//

@@ -59,18 +59,19 @@ Mutation ascend::getMutation(Value object, unsigned maxUses) {
   return Mutation::BeforeOtherUses;
 }
 
-State ascend::getChangedModes(Operation *function) {
+State ascend::getChangedModes(Operation *scope, BehaviorMemo &memo) {
+  if (auto known = memo.modes.find(scope); known != memo.modes.end())
+    return known->second;
   State modes = State::None;
-  bool standsAlone = function->hasAttr(ascendc::kGlobalAttrName);
-  auto collect = [&](Operation *op) {
+  bool standsAlone = scope->hasAttr(ascendc::kGlobalAttrName);
+  scope->walk([&](Operation *op) {
     if (const Model *model = ModelTable::lookup(op->getName()))
       modes |= model->changedModes;
     else if (isa<CallOpInterface>(op))
       standsAlone = false;
-  };
-  function->walk(collect);
+  });
   // Modes pass between callers and callees.
-  if (Operation *module = function->getParentOp(); module && !standsAlone)
-    module->walk(collect);
-  return modes;
+  if (Operation *parent = scope->getParentOp(); parent && !standsAlone)
+    modes = getChangedModes(parent, memo);
+  return memo.modes[scope] = modes;
 }

@@ -17,8 +17,9 @@ bool isObject(Type type);
 Mutation getMutation(Value object, unsigned maxUses = ~0u);
 
 /// The registers that may be out of their default mode when an op of
-/// `function` runs: the mask in counter mode, and atomic stores.
-State getChangedModes(Operation *function);
+/// `scope`, a function or a module, runs: the mask in counter mode, and atomic
+/// stores.
+State getChangedModes(Operation *scope, BehaviorMemo &memo);
 
 } // namespace mlir::ascend
 

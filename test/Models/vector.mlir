@@ -15,7 +15,7 @@ func.func @counted(%x: f32, %n: i32) attributes {ascendc.global} {
   %c640 = arith.constant 640 : i32
   %ub_f32 = ascendc.local_tensor_v2 vecin, %c0_ui32, %c1024_ui32 : !f32
   %ub_f16 = ascendc.local_tensor_v2 vecin, %c0_ui32, %c1024_ui32 : !f16
-  // expected-remark @below {{V for 64 + 24 cycles; V writes #0: 8192 B; V reads #1: 8192 B; V reads #2: 8192 B; sets the mask}}
+  // expected-remark @below {{V for 64 + 24 cycles; V writes #0: 8192 B; V reads #1: 8192 B; V reads #2: 8192 B; sets the mask; elementwise, may be in place}}
   ascendc.add_l2 %ub_f32, %ub_f32, %ub_f32, %c2048 : !f32, !f32, !f32, i32
   // expected-remark @below {{V for 8 + 31 cycles; V writes #0: 260 B}}
   ascendc.exp_l2 %ub_f16, %ub_f16, %c130 : !f16, !f16, i32
@@ -25,7 +25,7 @@ func.func @counted(%x: f32, %n: i32) attributes {ascendc.global} {
   ascendc.duplicate_l2 %ub_f32, %x, %n : !f32, f32, i32
 
   // The wider type sets the number of repeats.
-  // expected-remark @below {{V for 10 + 26 cycles; V writes #0: 1280 B; V reads #1: 2560 B}}
+  // expected-remark @below {{V for 10 + 26 cycles; V writes #0: 1280 B; V reads #1: 2560 B; sets the mask; elementwise}}
   ascendc.cast_l2 %ub_f16, %ub_f32, %c640 {roundMode = 0 : i32} : !f16, !f32, i32
 
   // Without isSetMask, the count is in the register.
