@@ -8,9 +8,11 @@
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/TransformOps/BufferOps.h"
 #include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
+#include "ascend/TransformOps/PipelineOps.h"
 
 using namespace mlir;
 
@@ -28,6 +30,8 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerModels(registry);
 
   // Transform ops.
+  registerBufferOps(registry);
+  registerPipelineOps(registry);
   registerEmitOps(registry);
   registerHandleTypes(registry);
   registerDescribeOps(registry);

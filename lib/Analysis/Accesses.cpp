@@ -3,6 +3,7 @@
 
 #include "ascend/Analysis/Accesses.h"
 
+#include "ascend/Dialect/AscendC/QueueOps.h"
 #include "ascend/Hardware/Mapping.h"
 #include "ascend/Interfaces/MachineOpInterface.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
@@ -88,12 +89,29 @@ Behavior KernelAccesses::getBehavior(Operation *op) {
   return describeByEffects(op, query);
 }
 
+void KernelAccesses::countQueueBytes(Operation *op) {
+  if (!isa<ascendc::PipeInitBufferOp, ascendc::PipeInitQueueOp>(op))
+    return;
+  std::optional<Memory> memory = getMemoryOfOwner(op->getOperand(1).getType());
+  if (!memory)
+    return;
+  auto least = [&](Value value) {
+    return std::clamp<int64_t>(indices.getRange(value).min, 0, INT32_MAX);
+  };
+  int64_t count =
+      isa<ascendc::PipeInitQueueOp>(op) ? least(op->getOperand(2)) : 1;
+  queueBytes[*memory] +=
+      std::min(count, chip.maxTPipeBuffers) *
+      llvm::alignTo(least(op->getOperands().back()), blockBytes);
+}
+
 void KernelAccesses::describe(Operation *op) {
   if (auto buffer = dyn_cast<BufferOp>(op)) {
     buffers.push_back(&getStorage(buffer));
     usesTPipe |= !buffer.getBytes();
     return;
   }
+  countQueueBytes(op);
   Behavior behavior = getBehavior(op);
   usesTPipe |= behavior.needsTPipe || behavior.opaque;
   anyFence |= behavior.opaque;

@@ -131,6 +131,17 @@ SmallVector<Origin, 1> OriginAnalysis::getOrigins(Value tensor) {
   return origins;
 }
 
+std::optional<Memory> ascend::getMemoryOfOwner(Type type) {
+  return TypeSwitch<Type, std::optional<Memory>>(type)
+      .Case<ascendc::QueueType, ascendc::TbufType>(
+          [](auto owner) { return getMemory(owner.getPosition()); })
+      .Case([](ascendc::QueBindType owner) {
+        std::optional<Memory> dest = getMemory(owner.getDstPosition());
+        return dest == Memory::GM ? getMemory(owner.getSrcPosition()) : dest;
+      })
+      .Default(std::nullopt);
+}
+
 static std::optional<Memory> getMemoryOfRoot(Value root) {
   if (auto pointer = dyn_cast<BaseMemRefType>(root.getType())) {
     auto space = dyn_cast_if_present<IntegerAttr>(pointer.getMemorySpace());
@@ -149,14 +160,7 @@ static std::optional<Memory> getMemoryOfRoot(Value root) {
     return Memory::UB;
   if (!op || !op->getNumOperands())
     return std::nullopt;
-  return TypeSwitch<Type, std::optional<Memory>>(op->getOperand(0).getType())
-      .Case<ascendc::QueueType, ascendc::TbufType>(
-          [](auto owner) { return getMemory(owner.getPosition()); })
-      .Case([](ascendc::QueBindType owner) {
-        std::optional<Memory> dest = getMemory(owner.getDstPosition());
-        return dest == Memory::GM ? getMemory(owner.getSrcPosition()) : dest;
-      })
-      .Default(std::nullopt);
+  return getMemoryOfOwner(op->getOperand(0).getType());
 }
 
 std::optional<Memory> OriginAnalysis::getMemory(Value tensor) {

@@ -31,6 +31,8 @@ string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -ffunction-sections -fdata-sections -fno-semantic-interposition
   $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden>)
+# libstdc++ 12 deprecates what its own stable_sort uses.
+add_compile_options(-Wno-deprecated-declarations)
 add_link_options(LINKER:--gc-sections)
 
 find_program(ASCEND_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)

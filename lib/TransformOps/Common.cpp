@@ -79,21 +79,22 @@ SmallVector<func::FuncOp> ascend::getKernelsOf(const TransformState &state,
   return kernels.takeVector();
 }
 
-std::optional<int64_t> ascend::getAsCount(Attribute value) {
+std::optional<int64_t> ascend::getAsCount(Attribute value, int64_t least) {
   auto integer = dyn_cast_if_present<IntegerAttr>(value);
   if (!integer)
     return std::nullopt;
   APInt bits = integer.getValue();
-  if (bits.isZero() || !bits.isIntN(31) ||
+  if (bits.ult(least) || !bits.isIntN(31) ||
       (bits.isNegative() && !integer.getType().isUnsignedInteger()))
     return std::nullopt;
   return bits.getZExtValue();
 }
 
-DiagnosedSilenceableFailure
-ascend::getCounts(const TransformState &state, Operation *op, Value target,
-                  Value param, IntegerAttr literal,
-                  SmallVectorImpl<int64_t> &counts) {
+DiagnosedSilenceableFailure ascend::getCounts(const TransformState &state,
+                                              Operation *op, Value target,
+                                              Value param, IntegerAttr literal,
+                                              SmallVectorImpl<int64_t> &counts,
+                                              int64_t least) {
   if (!param == !literal)
     return emitDefiniteFailure(op, "expected a literal count or a parameter");
   SmallVector<MappedValue> entries = getEntries(state, target);
@@ -106,14 +107,14 @@ ascend::getCounts(const TransformState &state, Operation *op, Value target,
            << entries.size() << " entries, but the parameter holds "
            << values.size();
   for (Attribute value : values)
-    if (!getAsCount(value))
+    if (!getAsCount(value, least))
       return emitSilenceableFailure(op)
              << "a count is a positive 32-bit integer, but this one is "
              << value;
 
   DenseMap<MappedValue, int64_t> seen;
   for (auto [index, entry] : llvm::enumerate(entries)) {
-    int64_t count = *getAsCount(values[values.size() == 1 ? 0 : index]);
+    int64_t count = *getAsCount(values[values.size() == 1 ? 0 : index], least);
     auto [it, isNew] = seen.try_emplace(entry, count);
     if (isNew)
       counts.push_back(count);

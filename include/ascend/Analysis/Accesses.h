@@ -29,6 +29,8 @@ struct Storage {
   bool escapes = false;
   /// Its accesses, in program order.
   SmallVector<const struct ByteAccess *, 2> accesses;
+
+  int64_t getBytes() const { return stride * slots; }
 };
 
 /// An `Access` resolved to one root.
@@ -102,12 +104,15 @@ public:
   bool needsTPipe() const { return usesTPipe; }
   /// Whether opaque ops or queues that stayed may take event ids too.
   bool hasFences() const { return anyFence; }
-  /// The UB bytes that library calls take from past the last buffer.
-  int64_t getStackBytes() const { return stackBytes; }
+  /// What library calls and queues that stayed are known to take of a memory.
+  int64_t getForeignBytes(Memory memory) const {
+    return queueBytes[memory] + (memory == Memory::UB ? stackBytes : 0);
+  }
   bool pointersMayAlias() const { return mayAlias; }
 
 private:
   void describe(Operation *op);
+  void countQueueBytes(Operation *op);
   void resolve(Operation *op, const Access &access,
                ArrayRef<Polynomial> symbols, OpEffects &result);
 
@@ -123,6 +128,7 @@ private:
   SmallVector<Storage *> buffers;
   bool usesTPipe = false, anyFence = false, mayAlias;
   int64_t stackBytes = 0;
+  PerMemory<int64_t> queueBytes{};
 };
 
 } // namespace mlir::ascend

@@ -25,6 +25,9 @@ struct Origin {
 /// Whether values of the type point into memory.
 bool isTensorOrPointer(Type type);
 
+/// The memory that a queue or a TBuf of this type hands out.
+std::optional<Memory> getMemoryOfOwner(Type type);
+
 /// Follows views exactly. Tensors that meet in a branch, a loop or a rebinding
 /// may each point anywhere into any of their roots.
 class OriginAnalysis {

@@ -28,15 +28,16 @@ SmallVector<Value> getDistinctValues(const transform::TransformState &state,
 SmallVector<func::FuncOp> getKernelsOf(const transform::TransformState &state,
                                        Value handle);
 
-/// The value of an integer attribute from 1 to 2^31 - 1.
-std::optional<int64_t> getAsCount(Attribute value);
+/// The value of an integer attribute from `least` to 2^31 - 1.
+std::optional<int64_t> getAsCount(Attribute value, int64_t least = 1);
 
 /// Reads an `Ascend_Count` of `op`: one count for each distinct payload of the
 /// handle `target`. A parameter holds one value for all, or one for each entry.
 DiagnosedSilenceableFailure getCounts(const transform::TransformState &state,
                                       Operation *op, Value target, Value param,
                                       IntegerAttr literal,
-                                      SmallVectorImpl<int64_t> &counts);
+                                      SmallVectorImpl<int64_t> &counts,
+                                      int64_t least = 1);
 
 /// Calls `step` with the index of each distinct payload of `target`. A step
 /// that refuses has changed nothing itself; what the steps before it did to the

@@ -43,10 +43,10 @@ class Ascend_ConsumingOp<string mnemonic, list<Trait> traits = []>
 ///   let arguments = !con((ins Ascend_BufferHandle:$target), slots.arguments);
 ///   let assemblyFormat = "$target `slots` " # slots.format
 ///                      # " attr-dict `:` type($target)" # slots.typeFormat;
-class Ascend_Count<string name> {
+class Ascend_Count<string name, int least = 1> {
   dag arguments = !con(
     !dag(ins, [Optional<TransformParamTypeInterface>], [name]),
-    !dag(ins, [OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>], ["static_" # name]));
+    !dag(ins, [OptionalAttr<ConfinedAttr<I64Attr, [IntMinValue<least>]>>], ["static_" # name]));
   string format = "($" # name # "^):($static_" # name # ")?";
   string typeFormat = " (`,` type($" # name # ")^)?";
 }

@@ -1,0 +1,30 @@
+//===- LoopHandles.h - Applying a step to each loop of a handle -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_TRANSFORMOPS_LOOPHANDLES_H
+#define ASCEND_TRANSFORMOPS_LOOPHANDLES_H
+
+#include "ascend/Analysis/Accesses.h"
+#include "ascend/TransformOps/Common.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::ascend {
+
+/// `getAccesses` describes the loop and all that is in or around it. `index` is
+/// the loop's place among the handle's distinct ops.
+using LoopStep = function_ref<DiagnosedSilenceableFailure(
+    scf::ForOp loop, size_t index,
+    function_ref<KernelAccesses &()> getAccesses)>;
+
+/// Applies `step` to the loops of `target`, inner ones first. A kernel is
+/// analysed once for each depth, so a step may change only its own loop and add
+/// ops beside it. With `whereLegal` a refusal becomes a remark; otherwise it
+/// undoes the whole handle.
+DiagnosedSilenceableFailure applyToLoops(transform::TransformRewriter &rewriter,
+                                         transform::TransformState &state,
+                                         Value target, bool whereLegal,
+                                         LoopStep step);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_TRANSFORMOPS_LOOPHANDLES_H

@@ -1,0 +1,77 @@
+//===- Loops.h - Steps that overlap the iterations of a loop --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_TRANSFORMS_LOOPS_H
+#define ASCEND_TRANSFORMS_LOOPS_H
+
+#include "ascend/Analysis/Accesses.h"
+#include "ascend/Transforms/Stages.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::ascend {
+
+/// No step makes more ops than this out of one loop.
+inline constexpr int64_t maxUnrolledOps = 200'000;
+
+/// Refuses `step` on a loop whose trip count cannot be computed: an unsigned
+/// one, or one whose step is known not to be positive.
+DiagnosedSilenceableFailure requireCountable(scf::ForOp loop, StringRef step);
+
+/// The number of iterations, or some number below one if there are none.
+Value createTripCount(OpBuilder &builder, scf::ForOp loop);
+
+/// A constant of the loop's own integer type.
+Value createLoopConstant(OpBuilder &builder, scf::ForOp loop, int64_t value);
+
+/// Erases the ops of `block` that have no effect and no use.
+void eraseDeadOps(RewriterBase &rewriter, Block &block);
+
+/// Either may be null: a loop that would never run is not made.
+struct Unrolled {
+  scf::ForOp main, remainder;
+};
+
+/// Makes a loop that runs `factor` iterations at a time, then one for the rest.
+DiagnosedSilenceableFailure unroll(RewriterBase &rewriter, scf::ForOp loop,
+                                   int64_t factor, Unrolled &result);
+
+/// List-schedules the ops of each block, so that dependent ops stand apart and
+/// copies start early.
+void reorder(RewriterBase &rewriter, KernelAccesses &kernel,
+             ArrayRef<Block *> blocks);
+
+struct PipelineRequest {
+  /// How many iterations ahead of the last stage each pipe runs.
+  PerPipe<int64_t> leads{};
+  /// Whether an op that cannot run so far ahead just runs less far.
+  bool isUpperLimit = false;
+};
+
+/// Whether the ops within `op` may each take a stage of their own.
+inline bool isLookedThrough(Operation *op) {
+  return isa<scf::IfOp>(op) && !op->getNumResults();
+}
+
+/// A legal choice of stages for the ops of a loop.
+struct PipelinePlan {
+  scf::ForOp loop;
+  int64_t maxLead = 0;
+  /// The ops that each lead runs, with all that they need. Entry 0 is unused.
+  SmallVector<DenseSet<Operation *>> slices;
+  /// The ops that leave the last stage.
+  SmallVector<Operation *> moved;
+  /// The buffers that pass between stages, and the slots that this takes.
+  llvm::MapVector<Operation *, int64_t> rings;
+};
+
+DiagnosedSilenceableFailure planPipeline(KernelAccesses &kernel,
+                                         scf::ForOp loop,
+                                         const PipelineRequest &request,
+                                         PipelinePlan &plan);
+
+/// Starts the early stages before the loop, which stays the same op.
+void expandPipeline(RewriterBase &rewriter, const PipelinePlan &plan);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_TRANSFORMS_LOOPS_H

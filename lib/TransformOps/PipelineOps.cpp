@@ -1,0 +1,212 @@
+//===- PipelineOps.cpp - Overlapping the iterations of loops --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ascend/TransformOps/PipelineOps.h"
+
+#include "ascend/TransformOps/LoopHandles.h"
+#include "ascend/Transforms/Loops.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::transform;
+
+static ParseResult
+parseCount(OpAsmParser &parser,
+           std::optional<OpAsmParser::UnresolvedOperand> &parameter,
+           IntegerAttr &literal) {
+  OpAsmParser::UnresolvedOperand operand;
+  OptionalParseResult parsed = parser.parseOptionalOperand(operand);
+  if (!parsed.has_value())
+    return parser.parseAttribute(literal, parser.getBuilder().getI64Type());
+  parameter = operand;
+  return *parsed;
+}
+
+static void printCount(OpAsmPrinter &printer, Operation *, Value parameter,
+                       IntegerAttr literal) {
+  if (parameter)
+    printer << parameter;
+  else
+    printer << literal.getInt();
+}
+
+#define GET_OP_CLASSES
+#include "ascend/TransformOps/PipelineOps.cpp.inc"
+
+/// Reorders the blocks of `ops`, with one analysis of each kernel.
+static DiagnosedSilenceableFailure reorderWithin(RewriterBase &rewriter,
+                                                 ArrayRef<Operation *> ops) {
+  llvm::MapVector<func::FuncOp, SmallVector<Block *>> byKernel;
+  for (Operation *op : ops) {
+    DiagnosedSilenceableFailure allowed =
+        requireStage(op, Stage::Sequential, "reorder");
+    if (!allowed.succeeded())
+      return allowed;
+    auto kernel = isa<func::FuncOp>(op) ? cast<func::FuncOp>(op)
+                                        : op->getParentOfType<func::FuncOp>();
+    for (Region &region : op->getRegions())
+      llvm::append_range(byKernel[kernel], llvm::make_pointer_range(region));
+  }
+  for (auto &[kernel, blocks] : byKernel) {
+    FailureOr<Chip> chip = getChip(kernel);
+    if (failed(chip))
+      return DiagnosedSilenceableFailure::definiteFailure();
+    KernelAccesses accesses(kernel, *chip);
+    reorder(rewriter, accesses, blocks);
+  }
+  return DiagnosedSilenceableFailure::success();
+}
+
+DiagnosedSilenceableFailure ReorderOp::apply(TransformRewriter &rewriter,
+                                             TransformResults &,
+                                             TransformState &state) {
+  return reorderWithin(rewriter, getDistinctOps(state, getTarget()));
+}
+
+static bool hasTwoVectorOps(KernelAccesses &kernel, scf::ForOp loop) {
+  return llvm::hasNItemsOrMore(
+      loop.getBody()->begin(), loop.getBody()->end(), 2, [&](Operation &op) {
+        const OpEffects *effects = kernel.getEffects(&op);
+        return effects && effects->getPipe() == Pipe::V;
+      });
+}
+
+template <typename OpType>
+static DiagnosedSilenceableFailure
+applyUnrolling(OpType op, TransformRewriter &rewriter,
+               TransformResults &results, TransformState &state) {
+  constexpr bool interleaves = std::is_same_v<OpType, InterleaveOp>;
+  SmallVector<int64_t> factors;
+  DiagnosedSilenceableFailure outcome =
+      getCounts(state, op, op.getTarget(), op.getFactor(),
+                op.getStaticFactorAttr(), factors);
+  if (!outcome.succeeded())
+    return outcome;
+
+  SetVector<Operation *> main, remainder, unrolled;
+  outcome = applyToLoops(
+      rewriter, state, op.getTarget(), op.getWhereLegal(),
+      [&](scf::ForOp loop, size_t index,
+          function_ref<KernelAccesses &()> getAccesses) {
+        if (interleaves && op.getWhereLegal() && factors[index] > 1 &&
+            !hasTwoVectorOps(getAccesses(), loop))
+          return DiagnosedSilenceableFailure(
+              emitSilenceableFailure(loop)
+              << "it has no vector ops to interleave");
+        // Inner results are about to be copied or erased.
+        SmallVector<Operation *> inner;
+        loop.getBody()->walk(
+            [&](scf::ForOp nested) { inner.push_back(nested); });
+        Unrolled result;
+        DiagnosedSilenceableFailure done =
+            unroll(rewriter, loop, factors[index], result);
+        if (done.succeeded() && !result.remainder && factors[index] > 1)
+          for (SetVector<Operation *> *loops : {&main, &remainder, &unrolled})
+            for (Operation *nested : inner)
+              loops->remove(nested);
+        if (result.main)
+          main.insert(result.main);
+        if (result.main && factors[index] > 1)
+          unrolled.insert(result.main);
+        if (result.remainder)
+          remainder.insert(result.remainder);
+        return done;
+      });
+  if (!outcome.succeeded())
+    return outcome;
+  results.set(op->getResult(0), main);
+  results.set(op->getResult(1), remainder);
+  return reorderWithin(rewriter, interleaves ? unrolled.getArrayRef()
+                                             : ArrayRef<Operation *>());
+}
+
+DiagnosedSilenceableFailure UnrollOp::apply(TransformRewriter &rewriter,
+                                            TransformResults &results,
+                                            TransformState &state) {
+  return applyUnrolling(*this, rewriter, results, state);
+}
+
+DiagnosedSilenceableFailure InterleaveOp::apply(TransformRewriter &rewriter,
+                                                TransformResults &results,
+                                                TransformState &state) {
+  return applyUnrolling(*this, rewriter, results, state);
+}
+
+LogicalResult PipelineOp::verify() {
+  if (!!getStages() + !!getDistance() + !!getStaticDistance() != 1)
+    return emitOpError("expects either a distance or stages");
+  for (NamedAttribute entry :
+       getStages().value_or(DictionaryAttr::get(getContext()))) {
+    if (!parsePipe(entry.getName()))
+      return emitOpError() << "has a stage for " << entry.getName()
+                           << ", which is not a pipe";
+    auto stage = dyn_cast<IntegerAttr>(entry.getValue());
+    if (!stage || stage.getValue().uge(BufferOp::maxSlots))
+      return emitOpError() << "expects stages from 0 to "
+                           << BufferOp::maxSlots - 1;
+  }
+  return success();
+}
+
+static PipelineRequest requestStages(DictionaryAttr stages) {
+  auto getStage = [](NamedAttribute entry) -> int64_t {
+    return cast<IntegerAttr>(entry.getValue()).getValue().getZExtValue();
+  };
+  int64_t last = 0;
+  for (NamedAttribute entry : stages)
+    last = std::max(last, getStage(entry));
+  PipelineRequest request;
+  for (NamedAttribute entry : stages)
+    request.leads[*parsePipe(entry.getName())] = last - getStage(entry);
+  return request;
+}
+
+DiagnosedSilenceableFailure PipelineOp::apply(TransformRewriter &rewriter,
+                                              TransformResults &,
+                                              TransformState &state) {
+  SmallVector<int64_t> distances;
+  if (!getStages()) {
+    DiagnosedSilenceableFailure read =
+        getCounts(state, *this, getTarget(), getDistance(),
+                  getStaticDistanceAttr(), distances, /*least=*/0);
+    if (!read.succeeded())
+      return read;
+  }
+  return applyToLoops(rewriter, state, getTarget(), getWhereLegal(),
+                      [&](scf::ForOp loop, size_t index,
+                          function_ref<KernelAccesses &()> getAccesses) {
+                        PipelineRequest request{.isUpperLimit = true};
+                        if (getStages())
+                          request = requestStages(*getStages());
+                        else
+                          request.leads[Pipe::MTE2] = distances[index];
+                        if (*llvm::max_element(request.leads) == 0)
+                          return DiagnosedSilenceableFailure::success();
+                        PipelinePlan plan;
+                        DiagnosedSilenceableFailure planned =
+                            planPipeline(getAccesses(), loop, request, plan);
+                        if (planned.succeeded())
+                          expandPipeline(rewriter, plan);
+                        return planned;
+                      });
+}
+
+namespace {
+struct PipelineExtension : TransformDialectExtension<PipelineExtension> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PipelineExtension)
+  PipelineExtension() {
+    declareGeneratedDialect<AscendDialect>();
+    declareGeneratedDialect<arith::ArithDialect>();
+    declareGeneratedDialect<scf::SCFDialect>();
+    registerTransformOps<
+#define GET_OP_LIST
+#include "ascend/TransformOps/PipelineOps.cpp.inc"
+        >();
+  }
+};
+} // namespace
+
+void ascend::registerPipelineOps(DialectRegistry &registry) {
+  registry.addExtensions<PipelineExtension>();
+}
