@@ -29,6 +29,7 @@ if peer:
 
 config.substitutions += [
     ("%shared", str(shared)),
+    ("%tablegen_includes", " ".join(f"-I{path}" for path in config.include_dirs.split(";"))),
     ("%source", str(source)),
     ("%build", str(build)),
     ("%cmake", config.cmake),

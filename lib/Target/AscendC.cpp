@@ -4,7 +4,7 @@
 #include "ascend/Target/AscendC.h"
 
 #include "Target/Printer.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "ascend/Dialect/Ascend/AscendOps.h"
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -58,6 +58,18 @@ static SmallVector<Operation *> selectOps(ArrayRef<Operation *> roots,
   return ops;
 }
 
+static DiagnosedSilenceableFailure checkFinished(func::FuncOp function) {
+  Stage stage = getStage(function);
+  if (stage == Stage::None)
+    return DiagnosedSilenceableFailure::success();
+  return emitSilenceableFailure(function)
+         << "'" << function.getName() << "' is not finished; it still needs "
+         << (stage == Stage::Sequential ? "plan_memory, insert_sync and "
+             : stage == Stage::Planned  ? "insert_sync and "
+                                        : "")
+         << "finalize";
+}
+
 DiagnosedSilenceableFailure ascend::printAscendC(ArrayRef<Operation *> roots,
                                                  std::string &code) {
   SymbolTableCollection symbols;
@@ -69,6 +81,8 @@ DiagnosedSilenceableFailure ascend::printAscendC(ArrayRef<Operation *> roots,
   for (Operation *op : selectOps(roots, symbols)) {
     auto function = dyn_cast<func::FuncOp>(op);
     if (function) {
+      if (auto status = checkFinished(function); !status.succeeded())
+        return status;
       if (!functions.try_emplace(function.getName(), op).second)
         return emitSilenceableFailure(op)
                << "two modules define '" << function.getName()

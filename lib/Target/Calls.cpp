@@ -105,17 +105,6 @@ void Call::print() {
     return;
   }
 
-  bool returnsResult = op->getNumResults() == 1;
-  for (const Argument &argument : arguments) {
-    if (argument.mark != '>')
-      continue;
-    // The library writes such results through references to unsigned types.
-    if (mentions(argument, ""))
-      printer.os << printer.declare(argument.values[0], /*asUnsigned=*/true)
-                 << ";\n";
-    returnsResult &= !mentions(argument, "") && !mentions(argument, ":name");
-  }
-
   // Expanding declares the arrays, which must come before the statement.
   std::string text;
   for (StringRef rest = pattern; !rest.empty();) {
@@ -130,7 +119,7 @@ void Call::print() {
       text.resize(text.size() - 2);
     text += expansion;
   }
-  if (returnsResult)
+  if (!pattern.contains(":name}"))
     printer.printResultPrefix(op);
   printer.os << text << closing;
 }
@@ -149,7 +138,12 @@ std::string Call::expand(StringRef placeholder) {
     return std::to_string(argument.values.size());
   if (how == "addressed")
     return findAddressedType();
-  if (how == "omit" || (argument.values.empty() && !argument.attribute))
+  // pyasc's tests require that mode 0 is not passed.
+  if (how == "template")
+    return cast<IntegerAttr>(argument.attribute).getInt() == 0
+               ? ""
+               : "<" + expand("dst:element") + ", " + pass(argument) + ">";
+  if (argument.values.empty() && !argument.attribute)
     return "";
 
   Type type = argument.attribute ? cast<TypeAttr>(argument.attribute).getValue()
@@ -200,8 +194,9 @@ std::string Call::passTheRest() {
   for (const Argument &argument : arguments) {
     if (argument.mark == '>' ||
         (argument.mark == '=' && argument.enumName.empty()) ||
-        llvm::any_of(ArrayRef<StringRef>{"", ":address", ":config", ":omit"},
-                     [&](StringRef how) { return mentions(argument, how); }))
+        llvm::any_of(
+            ArrayRef<StringRef>{"", ":address", ":config", ":template"},
+            [&](StringRef how) { return mentions(argument, how); }))
       continue;
     std::string text = pass(argument);
     // C++ would take a later integer for the absent one.

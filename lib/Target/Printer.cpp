@@ -16,7 +16,10 @@ void Printer::print(Operation *op, bool semicolon) {
   Operation *outer = std::exchange(current, op);
   if (!printCall(*this, op) && !printScalarOp(*this, op) &&
       !printControlFlow(*this, op) && !printPlainCpp(*this, op))
-    refuse() << "has no translation to Ascend C";
+    refuse() << (op->getName().getDialectNamespace() == "ascend"
+                     ? "is not finished; it needs plan_memory, insert_sync and "
+                       "finalize"
+                     : "has no translation to Ascend C");
   os << (semicolon ? ";\n" : "\n");
   current = outer;
 }
@@ -130,8 +133,8 @@ StringRef Printer::identifier(StringRef text) {
   return text;
 }
 
-std::string Printer::declare(Value value, bool asUnsigned) {
-  std::string text = type(value.getType(), asUnsigned);
+std::string Printer::declare(Value value) {
+  std::string text = type(value.getType());
   return text + " " + define(value);
 }
 

@@ -46,7 +46,7 @@ public:
   unsigned takeOrdinal(Operation *op) { return ordinals[op->getName()]++; }
 
   /// `T name`, for a value that is defined here.
-  std::string declare(Value value, bool asUnsigned = false);
+  std::string declare(Value value);
   /// Prints `T name = ` if `op` has a result.
   void printResultPrefix(Operation *op);
 

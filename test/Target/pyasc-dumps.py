@@ -24,7 +24,8 @@ def is_subsequence(part, whole):
 
 dumps = sorted(Path(sys.argv[1]).iterdir())
 identical = renumbered = wrapped = 0
-for dump, ours in zip(dumps, emit([(dump / "ascir.mlir").read_text() for dump in dumps])):
+files = emit([(dump / "ascir.mlir").read_text() for dump in dumps])
+for dump, ours in zip(dumps, files, strict=True):
     theirs = (dump / "ascendc.cpp").read_text()
     if ours == theirs:
         identical += 1

@@ -23,5 +23,6 @@ verdicts = list(map(passes, emitter, emit([test.read_text() for test in emitter]
 
 sources = [test.read_text() for test in syntax]
 custom, generic = (reprint(reprint(sources, *flags)) for flags in ([], ["--mlir-print-op-generic"]))
-verdicts += [passes(test, a) and passes(test, b) for test, a, b in zip(syntax, custom, generic)]
+for test, *outputs in zip(syntax, custom, generic, strict=True):
+    verdicts.append(all(passes(test, output) for output in outputs))
 print(sum(verdicts), "of", len(verdicts), "files pass")

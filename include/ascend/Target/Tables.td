@@ -4,6 +4,7 @@
 #ifndef ASCEND_TARGET_TABLES_TD
 #define ASCEND_TARGET_TABLES_TD
 
+include "ascend/Dialect/AscendC/AscendCAttrs.td"
 include "ascend/Dialect/AscendC/CopyOps.td"
 include "ascend/Dialect/AscendC/CubeOps.td"
 include "ascend/Dialect/AscendC/ElementwiseOps.td"

@@ -18,8 +18,8 @@ custom = [(dump / "codegen.mlir").read_text() for dump in dumps]
 generic = [(dump / "codegen.generic.mlir").read_text() for dump in dumps]
 
 printed = reprint(custom)
-forms = zip(dumps, generic, *(reprint(form, GENERIC) for form in (generic, custom, printed)))
-for dump, theirs, expected, read, reread in forms:
+forms = [reprint(form, GENERIC) for form in (generic, custom, printed)]
+for dump, theirs, expected, read, reread in zip(dumps, generic, *forms, strict=True):
     assert read == expected, f"{dump.name}: the custom and generic forms differ"
     assert reread == expected, f"{dump.name}: changed by printing"
     assert OUR_OPS.findall(read) == OUR_OPS.findall(theirs), f"{dump.name}: an attribute is lost"

@@ -83,6 +83,7 @@ def AscendC_SetStoreAtomicConfigOp : AscendC_Call<"set_store_atomic_config",
   let syntax = "$atomicType `,` $atomicOp attr-dict";
 }
 def AscendC_GetStoreAtomicConfigOp : AscendC_Op<"get_store_atomic_config",
+    "uint16_t {atomicType:name};\\nuint16_t {atomicOp:name};\\n"
     "AscendC::GetStoreAtomicConfig({atomicType}, {atomicOp})", "The mode of atomic scalar stores",
     (ins), (outs Int:$atomicType, Int:$atomicOp)> {
   let syntax = "attr-dict `:` type($atomicType) `,` type($atomicOp)";

@@ -42,9 +42,8 @@ class Signature<dag args> {
   string text = !interleave(!foreach(i, !range(marks), !getdagname(args, i) # marks[i]), " ");
 }
 
-// `pattern` is the op's C++; a single result is initialized with it. In a pattern:
-//   {x}       is the operand or attribute x. An absent one takes its comma with it. A result that
-//             is named here is declared first, and written by the call.
+// `pattern` is the op's C++; it initializes the result, unless it declares that itself. In it:
+//   {x}       is the operand or attribute x. An absent one takes its comma with it.
 //   {x:how}   is something of x: its `type`, its `element` type, its `address`, and so on; see
 //             lib/Target/Calls.cpp.
 //   {...}     is every operand and enum that is not passed elsewhere, in order. A variadic operand

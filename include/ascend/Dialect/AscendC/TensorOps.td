@@ -147,8 +147,8 @@ def AscendC_LocalTensorSetAddrWithOffsetOp : LocalMethod<"set_addr_with_offset",
     "SetAddrWithOffset", "Points the tensor into another", (ins Local:$src, UI32:$offset)>;
 def AscendC_LocalTensorPrintOp : LocalMethod<"print", "Print",
     "Prints elements, when debugging on a CPU", (ins Optional<UI32>:$len)>;
-def AscendC_LocalTensorToFileOp : LocalMethod<"to_file", "ToFile",
-    "Saves the tensor, when debugging on a CPU", (ins StrAttr:$fileName)>;
+def AscendC_LocalTensorToFileOp : AscendC_Op<"local_tensor.to_file", "{tensor}.ToFile({fileName})",
+    "Saves the tensor, when debugging on a CPU", (ins Local:$tensor, StrAttr:$fileName)>;
 
 // Recorded shapes
 

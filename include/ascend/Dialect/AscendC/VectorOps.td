@@ -88,7 +88,7 @@ multiclass Select<string mnemonic, Type other>
         BinaryRepeats>;
 defm AscendC_Select : Select<"select", Local>;
 defm AscendC_SelectScalar : Select<"select_scalar", Scalar>;
-def AscendC_SelectRegOp : AscendC_Call<"select_reg", "Select{selMode:omit}",
+def AscendC_SelectRegOp : AscendC_Call<"select_reg", "Select{selMode:template}",
     "Selects by the comparison register",
     (ins Local:$dst, Local:$src0, Local:$src1, Int:$repeatTimes,
          AscendC_BinaryRepeatParams:$repeatParams, AscendC_SELMODEAttr:$selMode)>;
@@ -162,6 +162,7 @@ def AscendC_GatherbL0Op : AscendC_Call<"gatherb_l0", "Gatherb", "Reads blocks at
          AscendC_GatherRepeatParams:$repeatParams)>;
 
 def AscendC_GatherMaskOp : AscendC_Op<"gather_mask",
+    "uint64_t {rsvdCnt:name};\\n"
     "AscendC::GatherMask<{dst:element}, {src1Pattern:element}, {gatherMaskMode}>({...}, {rsvdCnt})",
     "Packs the elements that a pattern keeps, and counts them",
     (ins Local:$dst, Local:$src0, AnyTypeOf<[Local, Int]>:$src1Pattern, Int:$reduceMode, Int:$mask,
@@ -228,6 +229,8 @@ def AscendC_MrgSortOp : AscendC_Call<"mrg_sort", "MrgSort<{dst:element}, {isExha
          Variadic<UI32>:$sortedNum, Int:$validBit, Int:$repeatTime,
          UnitAttr:$isExhaustedSuspension)>;
 def AscendC_GetMrgSortResultOp : AscendC_Op<"get_mrg_sort_result",
+    "uint16_t {mrgSortList1:name};\\nuint16_t {mrgSortList2:name};\\n"
+    "uint16_t {mrgSortList3:name};\\nuint16_t {mrgSortList4:name};\\n"
     "AscendC::GetMrgSortResult({mrgSortList1}, {mrgSortList2}, {mrgSortList3}, {mrgSortList4})",
     "How much of each run the last merge took", (ins),
     (outs Int:$mrgSortList1, Int:$mrgSortList2, Int:$mrgSortList3, Int:$mrgSortList4)> {

@@ -77,7 +77,7 @@ def EmitAsc_DereferenceOp : EmitAsc_BaseOp<"dereference", "A reference to what a
     (ins AnyMemRef:$base), AnyType>;
 def EmitAsc_PtrOffsetOp : EmitAsc_BaseOp<"ptr_offset", "A pointer moved by so many elements",
     (ins AnyMemRef:$base, OptionalAttr<IndexAttr>:$staticOffset, Optional<Index>:$dynamicOffset),
-    AnyMemRef, "$base `[` ($dynamicOffset^):($staticOffset)? `]`"> {
+    AnyMemRef, "$base `[` ($dynamicOffset^):(`` $staticOffset)? `]`"> {
   let hasFolder = 1;
   let hasVerifier = 1;
 }
