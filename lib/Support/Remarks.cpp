@@ -7,20 +7,48 @@
 
 using namespace mlir;
 
-static thread_local unsigned silencers = 0;
+using ascend::HeldRemarks;
 
-ascend::Unexplained::Unexplained() { ++silencers; }
-ascend::Unexplained::~Unexplained() { --silencers; }
+static thread_local HeldRemarks *holder = nullptr;
+
+HeldRemarks::Scope::Scope(HeldRemarks &remarks, MLIRContext *context)
+    : ScopedDiagnosticHandler(context), outer(std::exchange(holder, &remarks)) {
+  // Handlers are shared by all threads.
+  setHandler([&remarks](Diagnostic &diagnostic) {
+    if (holder != &remarks ||
+        diagnostic.getSeverity() == DiagnosticSeverity::Error)
+      return failure();
+    remarks.diagnostics.push_back(std::move(diagnostic));
+    return success();
+  });
+}
+
+HeldRemarks::Scope::~Scope() { holder = outer; }
+
+void HeldRemarks::release() {
+  for (auto &[location, text] : std::exchange(explanations, {}))
+    deliver(location, std::move(text));
+  for (Diagnostic &diagnostic : std::exchange(diagnostics, {}))
+    diagnostic.getLocation()->getContext()->getDiagEngine().emit(
+        std::move(diagnostic));
+}
+
+void HeldRemarks::deliver(Location location, std::string explanation) {
+  if (holder)
+    holder->explanations.emplace_back(location, std::move(explanation));
+  else
+    remark::analysis(location,
+                     remark::RemarkOpts::name("schedule").category("ascend"))
+        << explanation;
+}
 
 bool ascend::isExplaining(Operation *op) {
-  return !silencers && op->getContext()->getRemarkEngine();
+  return op->getContext()->getRemarkEngine();
 }
 
 void ascend::explain(Operation *op, const Twine &message) {
   if (isExplaining(op))
-    remark::analysis(op->getLoc(),
-                     remark::RemarkOpts::name("schedule").category("ascend"))
-        << message.str();
+    HeldRemarks::deliver(op->getLoc(), message.str());
 }
 
 std::string ascend::describeLine(Location location) {

@@ -126,6 +126,20 @@ DiagnosedSilenceableFailure ascend::getCounts(const TransformState &state,
   return DiagnosedSilenceableFailure::success();
 }
 
+void ascend::replaceContents(RewriterBase &rewriter, func::FuncOp kernel,
+                             func::FuncOp source) {
+  rewriter.modifyOpInPlace(kernel, [&] {
+    kernel.getProperties() = source.getProperties();
+    kernel->setDiscardableAttrs(source->getDiscardableAttrDictionary());
+  });
+  for (Block &block : kernel.getBody())
+    block.dropAllReferences();
+  while (!kernel.getBody().empty())
+    rewriter.eraseBlock(&kernel.getBody().back());
+  rewriter.inlineRegionBefore(source.getBody(), kernel.getBody(),
+                              kernel.getBody().end());
+}
+
 namespace {
 /// Copies of some kernels, which can be put back.
 class Checkpoint : TransformState::Extension {
@@ -139,16 +153,7 @@ public:
   void restore(RewriterBase &rewriter) {
     for (auto &[kernel, copy] : copies) {
       moveHandlesToCopy(kernel);
-      rewriter.modifyOpInPlace(kernel, [&] {
-        kernel.getProperties() = copy->getProperties();
-        kernel->setDiscardableAttrs((*copy)->getDiscardableAttrDictionary());
-      });
-      for (Block &block : kernel.getBody())
-        block.dropAllReferences();
-      while (!kernel.getBody().empty())
-        rewriter.eraseBlock(&kernel.getBody().back());
-      rewriter.inlineRegionBefore(copy->getBody(), kernel.getBody(),
-                                  kernel.getBody().end());
+      replaceContents(rewriter, kernel, *copy);
     }
   }
 

@@ -17,11 +17,27 @@ void explain(Operation *op, const Twine &message);
 /// "kernel.py:12", or the whole location if it has no line.
 std::string describeLine(Location location);
 
-/// While one lives, this thread's explanations are dropped: for trial runs.
-class Unexplained {
+/// The remarks of a trial run, which count only if the run is kept.
+class HeldRemarks {
 public:
-  Unexplained();
-  ~Unexplained();
+  /// While one lives, this thread's remarks and warnings are held back.
+  class Scope : ScopedDiagnosticHandler {
+  public:
+    Scope(HeldRemarks &remarks, MLIRContext *context);
+    ~Scope();
+
+  private:
+    HeldRemarks *outer;
+  };
+
+  void release();
+
+private:
+  friend void explain(Operation *op, const Twine &message);
+  static void deliver(Location location, std::string explanation);
+
+  std::vector<std::pair<Location, std::string>> explanations;
+  std::vector<Diagnostic> diagnostics;
 };
 
 } // namespace mlir::ascend
