@@ -233,23 +233,26 @@ bool OverlapTest::endsBefore(const ByteAccess &low, const Polynomial &lowStart,
                                          : Polynomial::unknown();
   auto independent = [&](Atom atom) { return isIndependent(atom); };
 
-  // A run-time stride that is at least the size of a footprint that is not
-  // empty is positive, so the nearest iteration is the one to test.
-  auto atNearest = [&](const Polynomial &start) {
+  // A run-time stride that is at least the extent of a footprint that is not
+  // empty is positive, so the next iteration is the nearest.
+  auto atNearest = [&](const Polynomial &start, const Polynomial &end) {
     Polynomial stride = start.getCofactor(iteration);
     bool positive =
-        !advanceLow && iteration && low.repetitions.empty() &&
+        iteration && !stride.asConstant() &&
         !stride.hasAtom([&](Atom atom) { return atom == iteration; }) &&
-        indices.isNonNegative(stride - size);
-    return positive ? start + stride * separation.iterations : advance(start);
+        indices.findUpperBound(
+            -lowStart, independent, [&](const Polynomial &negated) {
+              return indices.isNonNegative(stride - (end + negated));
+            });
+    return positive ? start + stride : advance(start);
   };
   return indices.findUpperBound(
       lowStart + size, independent, [&](const Polynomial &end) {
         return indices.findUpperBound(
             -highStart, independent, [&](const Polynomial &negated) {
-              return indices.isNonNegative(advanceLow
-                                               ? -negated - advance(end)
-                                               : atNearest(-negated) - end);
+              return indices.isNonNegative(
+                  advanceLow ? -negated - advance(end)
+                             : atNearest(-negated, end) - end);
             });
       });
 }

@@ -26,7 +26,7 @@ DiagnosedSilenceableFailure ascend::requireStage(Operation *op, Stage wanted,
            << " to have run first";
   if (stage > wanted)
     return emitSilenceableFailure(op)
-           << step << " must run before transform.ascend."
+           << step << " cannot follow transform.ascend."
            << nextStep[unsigned(wanted)] << ", which has already run";
   return DiagnosedSilenceableFailure::success();
 }

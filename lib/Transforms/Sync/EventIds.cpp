@@ -143,17 +143,16 @@ void sync::spreadOverSlots(BlockPlan &plan, const IdBudget &budget) {
     if (pair.from == Pipe::S || pair.to == Pipe::S)
       continue;
     IdSet free = getIdsLeftByItems(plan, budget, pair), taken = 0;
-    int slots = 1;
+
     for (Flag *flag : group) {
       if (flag->distance) {
         free &= ~getRun(flag->firstId, flag->numIds);
         continue;
       }
       taken |= getRun(flag->firstId, 1);
-      slots = std::max<int>(slots, flag->reason.first->storage->slots);
     }
     int lanes = llvm::popcount(taken);
-    for (int width = slots; width > 1; --width) {
+    for (int width = std::min<int>(plan.slots, 8); width > 1; --width) {
       std::optional<int> first = findRun(free, lanes * width);
       if (!first)
         continue;

@@ -1,0 +1,192 @@
+// RUN: ascend-opt %s --transform-interpreter --canonicalize | FileCheck %s \
+// RUN:   --implicit-check-not=_flag --implicit-check-not=barrier
+
+!gm = !ascendc.global_tensor<*xf32>
+!ub = !ascendc.local_tensor<*xf32>
+!ptr = memref<?xf32, 22>
+
+// The wait stands before the loop, since the read after it is the first when the
+// loop does not run.
+// CHECK-LABEL: @zero_trips
+// CHECK:      data_copy_l2
+// CHECK-NEXT: set_flag mte2_v, %[[ID:.*]] :
+// CHECK-NEXT: wait_flag mte2_v, %[[ID]]
+// CHECK-NEXT: scf.for
+// CHECK-NEXT:   pipe_barrier pipe_v
+// CHECK-NEXT:   add_l2
+// CHECK-NEXT: }
+// CHECK-NEXT: pipe_barrier pipe_v
+// CHECK-NEXT: abs_l2
+func.func @zero_trips(%p: !ptr, %n: i32) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  %b = ascend.buffer veccalc bytes 256 : !ub
+  ascendc.data_copy_l2 %a, %x, %c64 : !ub, !gm, i32
+  scf.for %i = %c0 to %n step %c1 : i32 {
+    ascendc.add_l2 %b, %a, %a, %c64 : !ub, !ub, !ub, i32
+  }
+  ascendc.abs_l2 %b, %a, %c64 : !ub, !ub, i32
+  return
+}
+
+// Each slot has its ids. They are primed before the loop and drained after it.
+// In-place global tiles are disjoint between iterations, so they need nothing.
+// CHECK-LABEL: @two_slots
+// CHECK:      set_flag mte3_mte2, %c0_i32
+// CHECK-NEXT: set_flag mte3_mte2, %c1_i32
+// CHECK:      scf.for %[[I:.*]] = %c0_i32
+// CHECK-NEXT:   %[[SLOT:.*]] = arith.remsi %[[I]], %c2_i32
+// CHECK:        wait_flag mte3_mte2, %[[SLOT]]
+// CHECK-NEXT:   data_copy_l2
+// CHECK-NEXT:   set_flag mte2_v, %[[SLOT]]
+// CHECK-NEXT:   wait_flag mte2_v, %[[SLOT]]
+// CHECK-NEXT:   abs_l2
+// CHECK-NEXT:   set_flag v_mte3, %[[SLOT]]
+// CHECK-NEXT:   wait_flag v_mte3, %[[SLOT]]
+// CHECK-NEXT:   data_copy_l2
+// CHECK-NEXT:   set_flag mte3_mte2, %[[SLOT]]
+// CHECK-NEXT: }
+// CHECK-NEXT: wait_flag mte3_mte2, %c0_i32
+// CHECK-NEXT: wait_flag mte3_mte2, %c1_i32
+func.func @two_slots(%p: !ptr, %n: i32) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  scf.for %i = %c0 to %n step %c1 : i32 {
+    %t = ascend.buffer veccalc bytes 256 slots 2 : !ub
+    %at = arith.muli %i, %c64 : i32
+    %tile = ascendc.global_tensor.subindex %x[%at] : !gm, i32, !gm
+    ascendc.data_copy_l2 %t, %tile, %c64 : !ub, !gm, i32
+    ascendc.abs_l2 %t, %t, %c64 : !ub, !ub, i32
+    ascendc.data_copy_l2 %tile, %t, %c64 : !gm, !ub, i32
+  }
+  return
+}
+
+// The count runs on through the outer loop, so the pipes do not drain between
+// rows. A run-time stride still keeps the rows apart.
+// CHECK-LABEL: @nest
+// CHECK-COUNT-3: set_flag mte3_mte2
+// CHECK:      scf.for {{.*}} iter_args(%[[OUTER:.*]] = %c0_i32)
+// CHECK:        scf.for {{.*}} iter_args(%[[COUNT:.*]] = %[[OUTER]])
+// CHECK-NEXT:     %[[SLOT:.*]] = arith.remsi %[[COUNT]], %c3_i32
+// CHECK:          wait_flag mte3_mte2, %[[SLOT]]
+// CHECK:          set_flag mte2_mte3, %[[SLOT]]
+// CHECK-NEXT:     wait_flag mte2_mte3, %[[SLOT]]
+// CHECK:          set_flag mte3_mte2, %[[SLOT]]
+// CHECK:        }
+// CHECK:      }
+// CHECK-COUNT-3: wait_flag mte3_mte2
+func.func @nest(%p: !ptr, %rows: i32, %tiles: i32) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  scf.for %r = %c0 to %rows step %c1 : i32 {
+    %first = arith.muli %r, %tiles : i32
+    scf.for %j = %c0 to %tiles step %c1 : i32 {
+      %t = ascend.buffer veccalc bytes 256 slots 3 : !ub
+      %number = arith.addi %first, %j : i32
+      %at = arith.muli %number, %c64 : i32
+      %tile = ascendc.global_tensor.subindex %x[%at] : !gm, i32, !gm
+      ascendc.data_copy_l2 %t, %tile, %c64 : !ub, !gm, i32
+      ascendc.data_copy_l2 %tile, %t, %c64 : !gm, !ub, i32
+    }
+  }
+  return
+}
+
+// A flag inside a branch does not count on the path that skips it, but one in
+// both branches does.
+// CHECK-LABEL: @branches
+// CHECK:      duplicate_l2
+// CHECK-NEXT: scf.if
+// CHECK-NEXT:   duplicate_l2
+// CHECK-NEXT:   pipe_barrier pipe_v
+// CHECK-NEXT:   abs_l2
+// CHECK-NEXT: }
+// CHECK-NEXT: pipe_barrier pipe_v
+// CHECK-NEXT: abs_l2
+// CHECK-NEXT: scf.if
+// CHECK:        pipe_barrier pipe_v
+// CHECK:      } else {
+// CHECK:        pipe_barrier pipe_v
+// CHECK:      }
+// CHECK-NEXT: abs_l2
+func.func @branches(%c: i1) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c64 = arith.constant 64 : i32
+  %one = arith.constant 1.0 : f32
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  %b = ascend.buffer veccalc bytes 256 : !ub
+  %d = ascend.buffer veccalc bytes 256 : !ub
+  ascendc.duplicate_l2 %a, %one, %c64 : !ub, f32, i32
+  scf.if %c {
+    ascendc.duplicate_l2 %b, %one, %c64 : !ub, f32, i32
+    ascendc.abs_l2 %b, %b, %c64 : !ub, !ub, i32
+  }
+  ascendc.abs_l2 %a, %a, %c64 : !ub, !ub, i32
+  scf.if %c {
+    ascendc.duplicate_l2 %d, %one, %c64 : !ub, f32, i32
+    ascendc.abs_l2 %d, %d, %c64 : !ub, !ub, i32
+  } else {
+    ascendc.duplicate_l2 %d, %one, %c64 : !ub, f32, i32
+    ascendc.exp_l2 %d, %d, %c64 : !ub, !ub, i32
+  }
+  ascendc.abs_l2 %a, %a, %c64 : !ub, !ub, i32
+  return
+}
+
+// The read-only pointer may be the written one, at the same offsets.
+// CHECK-LABEL: @in_place_launch
+// CHECK:      duplicate_l2
+// CHECK-NEXT: set_flag v_mte3
+// CHECK-NEXT: wait_flag v_mte3
+// CHECK-NEXT: data_copy_l2
+// CHECK-NEXT: set_flag mte3_mte2
+// CHECK-NEXT: wait_flag mte3_mte2
+// CHECK-NEXT: data_copy_l2
+func.func @in_place_launch(%p: !ptr, %q: !ptr) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c64 = arith.constant 64 : i32
+  %one = arith.constant 1.0 : f32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %y = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %y, %q : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  %b = ascend.buffer veccalc bytes 256 : !ub
+  ascendc.duplicate_l2 %a, %one, %c64 : !ub, f32, i32
+  ascendc.data_copy_l2 %y, %a, %c64 : !gm, !ub, i32
+  ascendc.data_copy_l2 %b, %x, %c64 : !ub, !gm, i32
+  return
+}
+
+// CHECK-LABEL: @fence
+// CHECK:      duplicate_l2
+// CHECK-NEXT: pipe_barrier pipe_all
+// CHECK-NEXT: verbatim
+// CHECK-NEXT: pipe_barrier pipe_all
+// CHECK-NEXT: abs_l2
+func.func @fence() attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c64 = arith.constant 64 : i32
+  %one = arith.constant 1.0 : f32
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  ascendc.duplicate_l2 %a, %one, %c64 : !ub, f32, i32
+  emitasc.verbatim "Mystery();"
+  ascendc.abs_l2 %a, %a, %c64 : !ub, !ub, i32
+  return
+}
+
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    transform.ascend.plan_memory %root : !transform.any_op
+    transform.ascend.insert_sync %root : !transform.any_op
+    transform.yield
+  }
+}
