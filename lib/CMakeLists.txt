@@ -26,3 +26,7 @@ target_link_libraries(AscendTransformCore PUBLIC MLIR LLVM)
 target_link_options(AscendTransformCore PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_property(TARGET AscendTransformCore PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+
+# The simulator's inner loops are vectorized in every build type.
+set_source_files_properties(Simulator/Numbers.cpp Simulator/Ops/Cube.cpp Simulator/Ops/Elementwise.cpp
+  PROPERTIES COMPILE_OPTIONS "-O2;-fno-math-errno" SKIP_PRECOMPILE_HEADERS ON)

@@ -13,6 +13,7 @@
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
 #include "ascend/TransformOps/PipelineOps.h"
+#include "ascend/TransformOps/SimulateOps.h"
 
 using namespace mlir;
 
@@ -32,6 +33,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   // Transform ops.
   registerBufferOps(registry);
   registerPipelineOps(registry);
+  registerSimulateOps(registry);
   registerEmitOps(registry);
   registerHandleTypes(registry);
   registerDescribeOps(registry);

@@ -55,6 +55,46 @@ def AscendEmit : Pass<"ascend-emit", "::mlir::ModuleOp"> {
 
 // ascend-simulate
 
+def SimulatePass : Pass<"ascend-simulate", "::mlir::ModuleOp"> {
+  let summary = "Runs a kernel on every core of a launch: values, hazards and estimated cycles";
+  let description = [{
+    Runs the kernel that the launch file names, at any stage, and leaves the
+    module as it is. The pass fails if it finds an error; the report, the trace
+    and the timeline are then still written, but not the outputs.
+    docs/simulator.md has the formats and the limits.
+  }];
+  let options = [
+    Option<"launch", "launch", "std::string", [{""}], "The launch file">,
+    Option<"inputs", "inputs", "std::string", [{""}],
+           "A directory with NAME.npy for each input; by default inputs are random">,
+    Option<"seed", "seed", "uint64_t", "0", "The seed of random inputs">,
+    Option<"outputs", "outputs", "std::string", [{""}],
+           "A directory in which to write NAME.npy for each output">,
+    Option<"report", "report", "std::string", [{""}], "The JSON report to write">,
+    Option<"trace", "trace", "std::string", [{""}], "The trace to write, for Perfetto">,
+    Option<"timeline", "timeline", "std::string", [{""}],
+           "The SVG picture of the slowest core's pipes to write">,
+    Option<"timelineCycles", "timeline-cycles", "int64_t", "0",
+           "The least length of the picture's axis, to give two pictures one scale">,
+    Option<"timingOnly", "timing-only", "bool", "false", "Compute no values">,
+    Option<"autoSync", "auto-sync", "bool", "true",
+           "Add the barriers and flags that the vendor's compiler adds">,
+    Option<"strict", "strict", "bool", "false", "A race that auto-sync covers is an error">,
+    Option<"programOrder", "program-order", "bool", "false",
+           "Ignore flags, and run each op after the one before">,
+    Option<"verifyModels", "verify-models", "bool", "false",
+           "Fail if an op touches other bytes than its model declares">,
+    Option<"maxSteps", "max-steps", "int64_t", "20000000",
+           "The steps after which a core is taken never to end">,
+    chipOption
+  ];
+}
+
+def SimulatorCoveragePass : Pass<"ascend-simulator-coverage", "::mlir::ModuleOp"> {
+  let summary = "Prints the table of the ops that ascend-simulate can and cannot run";
+  let dependentDialects = ["::mlir::ascendc::AscendCDialect", "::mlir::emitasc::EmitAscDialect"];
+}
+
 // ascend-tune
 
 #endif // ASCEND_PASSES_PASSES_TD
