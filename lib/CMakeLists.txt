@@ -23,6 +23,11 @@ target_precompile_headers(AscendTransformCore PRIVATE Support/Precompiled.h)
 
 # Component targets such as MLIRIR are static: they would bring a second MLIR.
 target_link_libraries(AscendTransformCore PUBLIC MLIR LLVM)
+# libMLIR lacks mlir-c, so we export it. Its archives go by path for the same reason.
+foreach(part IR Interfaces Transforms TransformDialect TransformDialectTransforms)
+  target_link_libraries(AscendTransformCore PRIVATE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,${LLVM_LIBRARY_DIR}/libMLIRCAPI${part}.a>")
+endforeach()
 target_link_options(AscendTransformCore PRIVATE LINKER:-z,defs LINKER:-Bsymbolic-functions
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_property(TARGET AscendTransformCore PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)

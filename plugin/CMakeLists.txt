@@ -12,3 +12,5 @@ list(JOIN ASCEND_UPSTREAM_PASSES " " ASCEND_UPSTREAM_PASSES)
 configure_file(ascend-opt.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ascend-opt @ONLY)
 
 configure_file(lit.cfg.py.in ${PROJECT_BINARY_DIR}/share/ascend-transform/lit.cfg.py @ONLY)
+
+add_subdirectory(python)

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Registration.h"
+#include "ascend/Scripting/Loader.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 
 using namespace mlir;
@@ -16,5 +17,6 @@ extern "C" DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
           [](DialectRegistry *registry) {
             ascend::registerDialects(*registry);
             ascend::registerPasses();
+            ascend::registerExtensionLoader(*registry);
           }};
 }

@@ -27,9 +27,14 @@ if peer:
     config.available_features.add("pyasc-tools")
     config.environment["PYASC_BIN"] = peer
 
+if (build / "lib" / "AscendTransformPython.so").exists():
+    config.available_features.add("python-plugin")
+
+includes = " ".join(f"-I{path}" for path in config.include_dirs.split(";"))
 config.substitutions += [
+    ("%compile_extension", f"%cc -shared -fPIC -Wall -Werror {includes}"),
     ("%shared", str(shared)),
-    ("%tablegen_includes", " ".join(f"-I{path}" for path in config.include_dirs.split(";"))),
+    ("%tablegen_includes", includes),
     ("%source", str(source)),
     ("%build", str(build)),
     ("%cmake", config.cmake),

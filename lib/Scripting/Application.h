@@ -1,0 +1,53 @@
+//===- Application.h - One run of a scripted op ---------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_LIB_SCRIPTING_APPLICATION_H
+#define ASCEND_LIB_SCRIPTING_APPLICATION_H
+
+#include "Scripting/CallbackFrame.h"
+#include "Scripting/ChangeWatcher.h"
+#include "Scripting/ScriptedOp.h"
+
+namespace mlir::ascend {
+
+/// What MlirTransformState and MlirTransformResults point to. The interpreter
+/// trusts its ops, so this stands between the two and checks every request.
+struct Application {
+  Application(ScriptedOp op, transform::TransformState &state,
+              CallbackFrame &frame)
+      : op(op), state(state), frame(frame), results(op->getNumResults()) {}
+
+  static Application &from(MlirTransformState state) {
+    return *static_cast<Application *>(state.ptr);
+  }
+
+  /// Blames the op if its changes so far have left invalid IR.
+  void verifyChanges();
+
+  ScriptedOp op;
+  transform::TransformState &state;
+  CallbackFrame &frame;
+  /// Absent while patterns are populated, when there is no rewriter.
+  std::optional<ChangeWatcher> watcher;
+  bool mayModifyPayload = false;
+  SmallVector<std::optional<SmallVector<transform::MappedValue>>, 1> results;
+};
+
+/// What outlives an application, until the script ends.
+struct ScriptMemory : transform::TransformState::Extension {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScriptMemory)
+  explicit ScriptMemory(transform::TransformState &state) : Extension(state) {}
+
+  static ScriptMemory &get(transform::TransformState &state) {
+    auto *memory = state.getExtension<ScriptMemory>();
+    return memory ? *memory : state.addExtension<ScriptMemory>();
+  }
+
+  DenseMap<Operation *, uint64_t> numRuns;
+  /// The interpreter names the op that consumed a handle when it is next used.
+  SmallVector<OwningOpRef<Operation *>> consumingSteps;
+};
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_LIB_SCRIPTING_APPLICATION_H
