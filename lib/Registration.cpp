@@ -13,7 +13,9 @@
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
 #include "ascend/TransformOps/PipelineOps.h"
+#include "ascend/TransformOps/QueryOps.h"
 #include "ascend/TransformOps/SimulateOps.h"
+#include "ascend/TransformOps/StageOps.h"
 
 using namespace mlir;
 
@@ -36,6 +38,8 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerSimulateOps(registry);
   registerEmitOps(registry);
   registerHandleTypes(registry);
+  registerQueryOps(registry);
+  registerStageOps(registry);
   registerDescribeOps(registry);
 }
 

@@ -142,7 +142,7 @@ std::optional<Memory> ascend::getMemoryOfOwner(Type type) {
       .Default(std::nullopt);
 }
 
-static std::optional<Memory> getMemoryOfRoot(Value root) {
+std::optional<Memory> ascend::getMemoryOfRoot(Value root) {
   if (auto pointer = dyn_cast<BaseMemRefType>(root.getType())) {
     auto space = dyn_cast_if_present<IntegerAttr>(pointer.getMemorySpace());
     if (space && space.getValue() == int64_t(ascendc::AddressSpace::gm))

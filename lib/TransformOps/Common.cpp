@@ -3,6 +3,8 @@
 
 #include "ascend/TransformOps/Common.h"
 
+#include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Transforms/Inline.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -58,23 +60,14 @@ static SmallVector<MappedValue> getEntries(const TransformState &state,
 SmallVector<func::FuncOp> ascend::getKernelsOf(const TransformState &state,
                                                Value handle) {
   SetVector<func::FuncOp> kernels;
-  auto add = [&](func::FuncOp function) {
-    if (function->hasAttr("ascendc.global"))
-      kernels.insert(function);
-  };
   for (MappedValue entry :
        withoutRepeats<MappedValue>(getEntries(state, handle))) {
     auto *op = dyn_cast<Operation *>(entry);
     if (!op)
       op = cast<Value>(entry).getParentBlock()->getParentOp();
-    if (auto function = op->getParentOfType<func::FuncOp>()) {
-      add(function);
-      continue;
-    }
-    op->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-      add(function);
-      return WalkResult::skip();
-    });
+    if (auto function = op->getParentOfType<func::FuncOp>())
+      op = function;
+    kernels.insert_range(getKernels(op));
   }
   return kernels.takeVector();
 }
@@ -124,20 +117,6 @@ DiagnosedSilenceableFailure ascend::getCounts(const TransformState &state,
              << it->second << " and " << count;
   }
   return DiagnosedSilenceableFailure::success();
-}
-
-void ascend::replaceContents(RewriterBase &rewriter, func::FuncOp kernel,
-                             func::FuncOp source) {
-  rewriter.modifyOpInPlace(kernel, [&] {
-    kernel.getProperties() = source.getProperties();
-    kernel->setDiscardableAttrs(source->getDiscardableAttrDictionary());
-  });
-  for (Block &block : kernel.getBody())
-    block.dropAllReferences();
-  while (!kernel.getBody().empty())
-    rewriter.eraseBlock(&kernel.getBody().back());
-  rewriter.inlineRegionBefore(source.getBody(), kernel.getBody(),
-                              kernel.getBody().end());
 }
 
 namespace {

@@ -3,6 +3,9 @@
 
 #include "ascend/TransformOps/HandleTypes.h"
 
+#include "ascend/Analysis/OpPlacement.h"
+#include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Hardware/Mapping.h"
 #include "ascend/TransformOps/Common.h"
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -72,7 +75,7 @@ DiagnosedSilenceableFailure
 KernelHandleType::checkPayload(Location loc,
                                ArrayRef<Operation *> payload) const {
   for (Operation *op : payload)
-    if (!op->hasAttr("ascendc.global"))
+    if (!isKernel(op))
       return refusePayload(loc, *this, op->getLoc(),
                            "this '" + op->getName().getStringRef() +
                                "', which is not a kernel");
@@ -82,18 +85,25 @@ KernelHandleType::checkPayload(Location loc,
 DiagnosedSilenceableFailure
 PipeHandleType::checkPayload(Location loc,
                              ArrayRef<Operation *> payload) const {
-  if (!payload.empty())
-    return refusePayload(loc, *this, payload[0]->getLoc(), "an unmodelled op");
+  for (Operation *op : payload)
+    if (!isOnPipe(op, getPipe()))
+      return refusePayload(loc, *this, op->getLoc(),
+                           "this '" + op->getName().getStringRef() +
+                               "', which does no work on that pipe");
   return DiagnosedSilenceableFailure::success();
 }
 
 DiagnosedSilenceableFailure
 BufferHandleType::checkPayload(Location loc, ArrayRef<Value> payload) const {
   for (Value value : payload) {
-    Operation *op = value.getDefiningOp();
-    if (!op || op->getName().getStringRef() != "ascend.buffer")
+    auto buffer = value.getDefiningOp<BufferOp>();
+    if (!buffer)
       return refusePayload(loc, *this, value.getLoc(),
                            "a value that is not a buffer");
+    Memory memory = ascend::getMemory(buffer);
+    if (getMemory().value_or(memory) != memory)
+      return refusePayload(loc, *this, value.getLoc(),
+                           "a buffer in " + ascend::getName(memory));
   }
   return DiagnosedSilenceableFailure::success();
 }

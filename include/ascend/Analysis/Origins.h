@@ -28,6 +28,9 @@ bool isTensorOrPointer(Type type);
 /// The memory that a queue or a TBuf of this type hands out.
 std::optional<Memory> getMemoryOfOwner(Type type);
 
+/// The memory of a tensor or pointer that is no view, where that is known.
+std::optional<Memory> getMemoryOfRoot(Value root);
+
 /// Follows views exactly. Tensors that meet in a branch, a loop or a rebinding
 /// may each point anywhere into any of their roots.
 class OriginAnalysis {

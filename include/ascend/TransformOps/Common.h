@@ -39,11 +39,6 @@ DiagnosedSilenceableFailure getCounts(const transform::TransformState &state,
                                       SmallVectorImpl<int64_t> &counts,
                                       int64_t least = 1);
 
-/// Gives `kernel` the body, type and attributes of `source`, which is left
-/// empty.
-void replaceContents(RewriterBase &rewriter, func::FuncOp kernel,
-                     func::FuncOp source);
-
 /// Calls `step` with the index of each distinct payload of `target`. A step
 /// that refuses has changed nothing itself; what the steps before it did to the
 /// kernels of `target` is then undone, so a handle is done wholly or not at

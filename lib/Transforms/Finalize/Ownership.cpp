@@ -1,0 +1,308 @@
+//===- Ownership.cpp - Memory and event ids in one of Ascend C's two forms
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Transforms/Finalize/Steps.h"
+#include "Transforms/Pipes.h"
+#include "Transforms/Tensors.h"
+#include "ascend/Dialect/AscendC/QueueOps.h"
+#include "ascend/Dialect/AscendC/SyncOps.h"
+#include "ascend/Dialect/AscendC/SystemOps.h"
+#include "ascend/Dialect/AscendC/TensorOps.h"
+#include "ascend/Hardware/Mapping.h"
+#include "ascend/Transforms/Scalars.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::finalization;
+using namespace mlir::ascendc;
+
+/// InitBuffer takes more memory each time that it runs, so it goes before this.
+static Operation *getOutermostLoopOrSelf(Operation *op) {
+  while (Operation *loop = op->getParentOfType<LoopLikeOpInterface>())
+    op = loop;
+  return op;
+}
+
+static std::optional<HardEvent> getFlagEvent(Operation *op) {
+  if (auto set = dyn_cast<SetFlagOp>(op))
+    return set.getEvent();
+  if (auto wait = dyn_cast<WaitFlagOp>(op))
+    return wait.getEvent();
+  return std::nullopt;
+}
+
+/// How many ids of `event` the kernel says that it uses.
+static int64_t getIdCount(func::FuncOp kernel, HardEvent event) {
+  auto counts = kernel->getAttrOfType<DictionaryAttr>(eventIdsAttrName);
+  std::optional<PipePair> pair = getPipePair(event);
+  auto count =
+      counts && pair ? counts.getAs<IntegerAttr>(getName(*pair)) : nullptr;
+  return count ? count.getValue().getLimitedValue(INT32_MAX) : 0;
+}
+
+DiagnosedSilenceableFailure finalization::checkOwnership(func::FuncOp kernel,
+                                                         const Chip &chip) {
+  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
+  kernel.walk([&](Operation *op) {
+    auto buffer = dyn_cast<BufferOp>(op);
+    if (std::optional<HardEvent> event = getFlagEvent(op)) {
+      int64_t count = getIdCount(kernel, *event);
+      int64_t id = getConstantIntValue(op->getOperand(0)).value_or(0);
+      if (id < 0 || id >= count || count > chip.eventIds)
+        result = emitSilenceableFailure(op)
+                 << "the kernel's " << eventIdsAttrName
+                 << " does not cover this flag; flags are placed by "
+                    "transform.ascend.insert_sync";
+    } else if (buffer && buffer.getBytes() && !buffer.getAddress()) {
+      result = emitSilenceableFailure(op)
+               << "this buffer has no address; addresses are given by "
+                  "transform.ascend.plan_memory";
+    } else if (buffer && !buffer.getBytes() &&
+               !canComputeBefore(buffer.getDynamicBytes(),
+                                 getOutermostLoopOrSelf(buffer))) {
+      result = emitSilenceableFailure(op)
+               << "the size of this buffer changes within a loop, so it needs "
+                  "a static bound";
+    }
+    return WalkResult(success(result.succeeded()));
+  });
+  return result;
+}
+
+/// Erases an InitSocState that comes before anything with an effect.
+static void dropInitialReset(RewriterBase &rewriter, func::FuncOp kernel) {
+  for (Operation &op : kernel.front()) {
+    if (isa<InitSocStateOp>(op))
+      return rewriter.eraseOp(&op);
+    if (!isa<SetFftsBaseAddrOp>(op) && !isMemoryEffectFree(&op) &&
+        !hasSingleEffect<MemoryEffects::Allocate>(&op))
+      return;
+  }
+}
+
+void finalization::addStaticFrame(RewriterBase &rewriter, func::FuncOp kernel) {
+  dropInitialReset(rewriter, kernel);
+  rewriter.setInsertionPointToStart(&kernel.front());
+  InitSocStateOp::create(rewriter, kernel.getLoc());
+
+  Operation *end = kernel.front().getTerminator();
+  auto last = dyn_cast<PipeBarrierOp>(end->getPrevNode());
+  rewriter.setInsertionPoint(end);
+  if (!last || last.getPipe() != ascendc::Pipe::PIPE_ALL)
+    PipeBarrierOp::create(rewriter, end->getLoc(), ascendc::Pipe::PIPE_ALL);
+}
+
+namespace {
+class OwnershipLowering {
+public:
+  OwnershipLowering(RewriterBase &rewriter, KernelAccesses &accesses);
+  void run();
+
+private:
+  struct Buffer {
+    BufferOp op;
+    bool needsLength, isOpaque;
+  };
+
+  void createArenas();
+  void allocateEventIds();
+  Value createTBuf(Location loc, TPosition position, Value bytes);
+  Value createTensor(BufferOp buffer, Value offset, int64_t bytes);
+  void lower(const Buffer &buffer);
+
+  Value constant(Location loc, int64_t value) {
+    return createInteger(rewriter, loc, value, rewriter.getI32Type());
+  }
+  /// Handles to a buffer or slot are left empty, not pointing at other values.
+  void replace(Operation *op, Value tensor) {
+    rewriter.replaceAllUsesWith(op->getResult(0), tensor);
+    rewriter.eraseOp(op);
+  }
+
+  RewriterBase &rewriter;
+  func::FuncOp kernel;
+  const Chip &chip;
+  bool needsTPipe;
+  SmallVector<Buffer> buffers;
+  /// Null in the static form.
+  Value pipe;
+  PerMemory<Value> arenas;
+  /// The first op after what is added at the kernel's start.
+  Operation *start = nullptr;
+};
+} // namespace
+
+OwnershipLowering::OwnershipLowering(RewriterBase &rewriter,
+                                     KernelAccesses &accesses)
+    : rewriter(rewriter), kernel(accesses.getKernel()),
+      chip(accesses.getChip()), needsTPipe(accesses.needsTPipe()) {
+  for (Storage *storage : accesses.getBuffers()) {
+    TensorUses uses(storage->root, accesses);
+    buffers.push_back(
+        {storage->buffer, uses.needsLength, uses.opaque != nullptr});
+  }
+}
+
+Value OwnershipLowering::createTBuf(Location loc, TPosition position,
+                                    Value bytes) {
+  Value tbuf =
+      TbufOp::create(rewriter, loc, rewriter.getType<TbufType>(position));
+  PipeInitBufferOp::create(rewriter, loc, pipe, tbuf, bytes);
+  return tbuf;
+}
+
+/// These come first, so that each starts at address 0 as the planner assumed.
+void OwnershipLowering::createArenas() {
+  PerMemory<int64_t> ends{};
+  for (Buffer &buffer : buffers)
+    if (std::optional<int64_t> address = buffer.op.getAddress()) {
+      int64_t &end = ends[getMemory(buffer.op)];
+      end = std::max<int64_t>(end, *address + getSlotStride(buffer.op, chip) *
+                                                  buffer.op.getSlots());
+    }
+  Location loc = kernel.getLoc();
+  for (Memory memory : localMemories)
+    if (ends[memory])
+      arenas[memory] =
+          createTBuf(loc, *getPosition(memory), constant(loc, ends[memory]));
+}
+
+/// A new TPipe gives out ids lowest first, so those of one event are
+/// consecutive and an id that is computed can be added to the first.
+void OwnershipLowering::allocateEventIds() {
+  std::map<HardEvent, SmallVector<Operation *>> flags;
+  kernel.walk([&](Operation *op) {
+    if (std::optional<HardEvent> event = getFlagEvent(op))
+      flags[*event].push_back(op);
+  });
+  Type i32 = rewriter.getI32Type();
+  for (auto &[event, ops] : flags) {
+    SmallVector<Value> ids(getIdCount(kernel, event));
+    for (Value &id : ids) {
+      rewriter.setInsertionPoint(start);
+      id = PipeAllocEventIdOp::create(rewriter, kernel.getLoc(), i32, pipe,
+                                      event);
+      rewriter.setInsertionPoint(kernel.front().getTerminator());
+      PipeReleaseEventIdOp::create(rewriter, kernel.getLoc(), pipe, id, event);
+    }
+    for (Operation *flag : ops) {
+      rewriter.setInsertionPoint(flag);
+      Value id =
+          convertInteger(rewriter, flag->getLoc(), flag->getOperand(0), i32);
+      auto sum = id.getDefiningOp<arith::AddIOp>();
+      uint64_t first =
+          sum ? getConstantIntValue(sum.getRhs()).value_or(-1) : -1;
+      if (std::optional<int64_t> literal = getConstantIntValue(id))
+        id = ids[*literal];
+      else if (first < ids.size())
+        id = arith::AddIOp::create(rewriter, flag->getLoc(), sum.getLhs(),
+                                   ids[first]);
+      else
+        id = arith::AddIOp::create(rewriter, flag->getLoc(), id, ids.front());
+      rewriter.modifyOpInPlace(flag, [&] { flag->setOperand(0, id); });
+    }
+  }
+}
+
+/// A tensor of exactly `bytes` bytes, `offset` bytes into `buffer`.
+Value OwnershipLowering::createTensor(BufferOp buffer, Value offset,
+                                      int64_t bytes) {
+  Location loc = buffer.getLoc();
+  Type type = buffer.getType();
+  Value address = rewriter.createOrFold<arith::AddIOp>(
+      loc, offset, constant(loc, *buffer.getAddress()));
+  Value length = createElementCount(rewriter, loc, constant(loc, bytes), type);
+  if (!pipe) {
+    Type ui32 = rewriter.getIntegerType(32, /*isSigned=*/false);
+    address = convertInteger(rewriter, loc, address, ui32);
+    length = convertInteger(rewriter, loc, length, ui32);
+    return LocalTensorV2Op::create(rewriter, loc, type, buffer.getPosition(),
+                                   address, length);
+  }
+  Value first = createElementCount(rewriter, loc, address, type);
+  Value upToEnd = TbufGetTensorOp::create(
+      rewriter, loc, type, arenas[getMemory(buffer)],
+      rewriter.createOrFold<arith::AddIOp>(loc, first, length));
+  return createView(rewriter, loc, upToEnd, type,
+                    isZeroInteger(first) ? Value() : first);
+}
+
+void OwnershipLowering::lower(const Buffer &entry) {
+  BufferOp buffer = entry.op;
+  Location loc = buffer.getLoc();
+  Type type = buffer.getType();
+  int64_t bytes = 0, stride = 0,
+          slots = buffer.isRing() ? buffer.getSlots() : 1;
+  Value whole;
+  if (Value dynamicBytes = buffer.getDynamicBytes()) {
+    Value tbuf = createTBuf(
+        loc, buffer.getPosition(),
+        computeBefore(rewriter, dynamicBytes, getOutermostLoopOrSelf(buffer)));
+    rewriter.setInsertionPoint(buffer);
+    whole = TbufGetTensorOp::create(rewriter, loc, type, tbuf, /*len=*/nullptr);
+  } else {
+    bytes = llvm::alignTo(std::max<int64_t>(*buffer.getBytes(), 1), blockBytes);
+    stride = getSlotStride(buffer, chip);
+    // An opaque op may change the object, so each execution needs a new one.
+    rewriter.setInsertionPoint(entry.isOpaque ? buffer : start);
+    whole =
+        createTensor(buffer, constant(loc, 0), (slots - 1) * stride + bytes);
+  }
+
+  for (Operation *user : llvm::make_early_inc_range(buffer->getUsers())) {
+    auto slot = dyn_cast<SlotOp>(user);
+    if (!slot)
+      break;
+    Location slotLoc = slot.getLoc();
+    rewriter.setInsertionPoint(slot);
+    Value index = rewriter.createOrFold<arith::RemSIOp>(
+        slotLoc,
+        convertInteger(rewriter, slotLoc, slot.getNumber(),
+                       rewriter.getI32Type()),
+        constant(slotLoc, slots));
+    auto times = [&](int64_t factor) {
+      return rewriter.createOrFold<arith::MulIOp>(slotLoc, index,
+                                                  constant(slotLoc, factor));
+    };
+    // A view is cheaper, but reaches to the end of the last slot.
+    replace(slot, entry.needsLength && slots > 1
+                      ? createTensor(buffer, times(stride), bytes)
+                      : createView(rewriter, slotLoc, whole, type,
+                                   times(stride * 8 / getElementBits(type))));
+  }
+  replace(buffer, whole);
+}
+
+void OwnershipLowering::run() {
+  // A TPipe's constructor and destructor do what the static frame does.
+  if (needsTPipe) {
+    dropInitialReset(rewriter, kernel);
+    pipe = unifyPipes(rewriter, kernel);
+    rewriter.setInsertionPointToStart(&kernel.front());
+    if (!pipe)
+      pipe = PipeOp::create(rewriter, kernel.getLoc(),
+                            rewriter.getType<PipeType>());
+  } else {
+    addStaticFrame(rewriter, kernel);
+  }
+  // A stand-in that no lowering erases; folding removes it.
+  rewriter.setInsertionPointAfter(&kernel.front().front());
+  start = constant(kernel.getLoc(), 0).getDefiningOp();
+  if (pipe) {
+    rewriter.setInsertionPoint(start);
+    createArenas();
+    allocateEventIds();
+  }
+  for (const Buffer &buffer : buffers)
+    lower(buffer);
+}
+
+void finalization::lowerOwnership(RewriterBase &rewriter,
+                                  KernelAccesses &accesses) {
+  OwnershipLowering(rewriter, accesses).run();
+}

@@ -1,0 +1,33 @@
+//===- Steps.h - The steps that finalize is made of -----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_LIB_TRANSFORMS_FINALIZE_STEPS_H
+#define ASCEND_LIB_TRANSFORMS_FINALIZE_STEPS_H
+
+#include "ascend/Analysis/Accesses.h"
+#include "mlir/Dialect/Transform/Utils/DiagnosedSilenceableFailure.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/PatternMatch.h"
+
+namespace mlir::ascend::finalization {
+
+/// Replaces buffers and slots by static tensors, or by parts of a TPipe's
+/// memory with that TPipe's event ids.
+DiagnosedSilenceableFailure checkOwnership(func::FuncOp kernel,
+                                           const Chip &chip);
+void lowerOwnership(RewriterBase &rewriter, KernelAccesses &accesses);
+
+/// What a kernel with no TPipe must start and end with.
+void addStaticFrame(RewriterBase &rewriter, func::FuncOp kernel);
+
+/// Leaves only ops, flags and locations that pyasc's translator accepts.
+DiagnosedSilenceableFailure checkPortable(func::FuncOp kernel);
+void makePortable(RewriterBase &rewriter, func::FuncOp kernel);
+
+/// Adds the FFTS address and the code that uses it, unless they are there.
+void addLaunchArguments(RewriterBase &rewriter, func::FuncOp kernel,
+                        ModuleOp module);
+
+} // namespace mlir::ascend::finalization
+
+#endif // ASCEND_LIB_TRANSFORMS_FINALIZE_STEPS_H

@@ -1,0 +1,73 @@
+//===- Normalize.cpp - From front-end IR to the sequential form -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ascend/Transforms/Normalize.h"
+
+#include "Transforms/Normalize/Steps.h"
+#include "ascend/Transforms/Inline.h"
+#include "ascend/Transforms/Scalars.h"
+#include "ascend/Transforms/Stages.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::normalization;
+
+/// Every later step recurses on the nest.
+static constexpr unsigned maxNestingDepth = 64;
+
+static DiagnosedSilenceableFailure checkControlFlow(Block &block,
+                                                    unsigned depth) {
+  for (Operation &op : block) {
+    if (op.getNumRegions() == 0)
+      continue;
+    if (!isa<scf::ForOp, scf::IfOp, scf::WhileOp>(op))
+      return emitSilenceableFailure(&op)
+             << "'" << op.getName()
+             << "' is not supported in a kernel; use scf.for, scf.if and "
+                "scf.while";
+    if (depth == maxNestingDepth)
+      return emitSilenceableFailure(&op)
+             << "loops and branches are nested more than " << maxNestingDepth
+             << " deep";
+    for (Region &region : op.getRegions())
+      for (Block &nested : region)
+        if (auto result = checkControlFlow(nested, depth + 1);
+            !result.succeeded())
+          return result;
+  }
+  return DiagnosedSilenceableFailure::success();
+}
+
+static DiagnosedSilenceableFailure checkStructure(Draft &draft) {
+  return checkControlFlow(draft.kernel.front(), /*depth=*/0);
+}
+
+static DiagnosedSilenceableFailure simplify(Draft &draft) {
+  simplifyScalarsAndCounters(draft.rewriter, draft.kernel);
+  return DiagnosedSilenceableFailure::success();
+}
+
+DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
+                                              func::FuncOp kernel,
+                                              ModuleOp module,
+                                              const Chip &chip) {
+  if (getStage(kernel) > Stage::Sequential)
+    return requireStage(kernel, Stage::Sequential, "normalize");
+  return rewriteCopy(
+      rewriter, kernel, [&](RewriterBase &untracked, func::FuncOp copy) {
+        if (auto result = inlineCalls(untracked, copy, module);
+            !result.succeeded())
+          return result;
+        Draft draft{untracked, copy, chip};
+        for (auto step : {dropSynchronization, simplify, checkStructure,
+                          rewriteInPlaceQueues, placeAllocations, convertQueues,
+                          convertPlacedTensors, convertAutomaticTensors,
+                          dropPipes, simplify})
+          if (auto result = step(draft); !result.succeeded())
+            return result;
+        setStage(untracked, copy, Stage::Sequential);
+        for (auto &[loc, message] : draft.remarks)
+          emitRemark(loc, message);
+        return DiagnosedSilenceableFailure::success();
+      });
+}

@@ -1,0 +1,270 @@
+//===- Scalars.cpp - Building and tidying a kernel's scalar code ----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ascend/Transforms/Scalars.h"
+
+#include "ascend/Transforms/Loops.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/EmitC/IR/EmitC.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+
+//===----------------------------------------------------------------------===//
+// Building
+//===----------------------------------------------------------------------===//
+
+Value ascend::createInteger(OpBuilder &builder, Location loc, int64_t value,
+                            Type type) {
+  IntegerAttr constant = builder.getIntegerAttr(type, value);
+  if (type.isSignlessIntOrIndex())
+    return arith::ConstantOp::create(builder, loc, constant);
+  return emitc::ConstantOp::create(builder, loc, type, constant);
+}
+
+Value ascend::convertInteger(OpBuilder &builder, Location loc, Value value,
+                             Type type) {
+  Type from = value.getType();
+  if (from == type)
+    return value;
+  if (APInt constant; matchPattern(value, m_ConstantInt(&constant)))
+    return createInteger(builder, loc,
+                         from.isUnsignedInteger()
+                             ? constant.zextOrTrunc(64).getSExtValue()
+                             : constant.sextOrTrunc(64).getSExtValue(),
+                         type);
+  if (from.isSignlessIntOrIndex() && type.isSignlessIntOrIndex())
+    return getValueOrCreateCastToIndexLike(builder, loc, type, value);
+  if (auto cast = value.getDefiningOp<emitc::CastOp>())
+    if (cast.getSource().getType() == type &&
+        from.isInteger(type.isIndex() ? 64 : type.getIntOrFloatBitWidth()))
+      return cast.getSource();
+  return emitc::CastOp::create(builder, loc, type, value);
+}
+
+Value ascend::createIterationNumber(OpBuilder &builder, scf::ForOp loop) {
+  Value progress = builder.createOrFold<arith::SubIOp>(
+      loop.getLoc(), loop.getInductionVar(), loop.getLowerBound());
+  return builder.createOrFold<arith::DivSIOp>(loop.getLoc(), progress,
+                                              loop.getStep());
+}
+
+/// Adds the ops within `scope` that compute `value`, operands first.
+static bool collectSlice(Value value, Operation *scope,
+                         SetVector<Operation *> &slice, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 100;
+  Operation *op = value.getDefiningOp();
+  if (!scope->isAncestor(value.getParentBlock()->getParentOp()) ||
+      slice.contains(op))
+    return true;
+  if (!op || depth == maxDepth || op->getNumRegions() ||
+      !isMemoryEffectFree(op))
+    return false;
+  for (Value operand : op->getOperands())
+    if (!collectSlice(operand, scope, slice, depth + 1))
+      return false;
+  return slice.insert(op);
+}
+
+bool ascend::canComputeBefore(Value value, Operation *op) {
+  SetVector<Operation *> slice;
+  return collectSlice(value, op, slice);
+}
+
+Value ascend::computeBefore(OpBuilder &builder, Value value, Operation *op) {
+  SetVector<Operation *> slice;
+  collectSlice(value, op, slice);
+  builder.setInsertionPoint(op);
+  IRMapping mapping;
+  for (Operation *step : slice)
+    builder.clone(*step, mapping);
+  return mapping.lookupOrDefault(value);
+}
+
+//===----------------------------------------------------------------------===//
+// Simplifying
+//===----------------------------------------------------------------------===//
+
+/// Empties a short branch that only computes values, which upstream then turns
+/// into selects.
+static LogicalResult speculateBranch(scf::IfOp branch,
+                                     PatternRewriter &rewriter) {
+  constexpr size_t maxSpeculatedOps = 4;
+  SmallVector<Operation *> ops;
+  for (Region &region : branch->getRegions())
+    for (Block &block : region)
+      for (Operation &op : block.without_terminator()) {
+        if (ops.size() == maxSpeculatedOps || op.getNumRegions() ||
+            !isPure(&op))
+          return failure();
+        ops.push_back(&op);
+      }
+  for (Operation *op : ops)
+    rewriter.moveOpBefore(op, branch);
+  return success(!ops.empty());
+}
+
+namespace {
+/// Unlike upstream's, it also lifts ops out of the branches within a loop.
+class InvariantHoister {
+public:
+  explicit InvariantHoister(RewriterBase &rewriter) : rewriter(rewriter) {}
+
+  void visit(Block &block) {
+    depths[&block] = loops.size();
+    for (Operation &op : llvm::make_early_inc_range(block)) {
+      if (isa<scf::ForOp, scf::WhileOp>(op)) {
+        loops.push_back(&op);
+        visitRegions(op);
+        loops.pop_back();
+      } else if (isa<scf::IfOp>(op)) {
+        visitRegions(op);
+      } else {
+        hoist(op);
+      }
+    }
+  }
+
+private:
+  void visitRegions(Operation &op) {
+    for (Region &region : op.getRegions())
+      for (Block &block : region)
+        visit(block);
+  }
+
+  void hoist(Operation &op) {
+    unsigned depth = 0;
+    for (Value operand : op.getOperands())
+      depth = std::max(depth, depths.lookup(operand.getParentBlock()));
+    if (depth < loops.size() && op.getNumResults() && !op.getNumRegions() &&
+        isPure(&op))
+      rewriter.moveOpBefore(&op, loops[depth]);
+  }
+
+  RewriterBase &rewriter;
+  SmallVector<Operation *> loops;
+  /// How many loops enclose each block.
+  DenseMap<Block *, unsigned> depths;
+};
+} // namespace
+
+void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
+  MLIRContext *context = kernel.getContext();
+  RewritePatternSet patterns(context);
+  for (RegisteredOperationName name : context->getRegisteredOperations())
+    if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
+      name.getCanonicalizationPatterns(patterns, context);
+  patterns.add(speculateBranch);
+  FrozenRewritePatternSet frozen(std::move(patterns));
+
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal()
+      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)
+      .setListener(
+          dyn_cast_if_present<RewriterBase::Listener>(rewriter.getListener()));
+  // Merging values can enable more folds, and those more merging. The code is
+  // right wherever this stops.
+  constexpr int maxRounds = 3;
+  bool merged = true;
+  for (int round = 0; merged && round < maxRounds; ++round) {
+    (void)applyPatternsGreedily(kernel.getBody(), frozen, config);
+    InvariantHoister(rewriter).visit(kernel.front());
+    DominanceInfo dominance(kernel);
+    merged = false;
+    eliminateCommonSubExpressions(rewriter, dominance, kernel, &merged);
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Counters
+//===----------------------------------------------------------------------===//
+
+/// The invariant amount by which `carried` changes in each iteration, if any,
+/// computed before the loop.
+static Value createIncrement(OpBuilder &builder, scf::ForOp loop,
+                             BlockArgument carried) {
+  SmallVector<std::pair<Operation *, Value>> steps;
+  for (Value value = loop.getTiedLoopYieldedValue(carried)->get();
+       value != carried;) {
+    Operation *op = value.getDefiningOp();
+    if (!isa_and_present<arith::AddIOp, arith::SubIOp>(op))
+      return nullptr;
+    Value step = op->getOperand(1);
+    value = op->getOperand(0);
+    if (isa<arith::AddIOp>(op) && loop.isDefinedOutsideOfLoop(value))
+      std::swap(value, step);
+    if (!loop.isDefinedOutsideOfLoop(step))
+      return nullptr;
+    steps.emplace_back(op, step);
+  }
+  if (steps.empty())
+    return nullptr;
+
+  builder.setInsertionPoint(loop);
+  Value sum = createInteger(builder, loop.getLoc(), 0, carried.getType());
+  for (auto [op, step] : steps)
+    sum = isa<arith::AddIOp>(op)
+              ? builder.createOrFold<arith::AddIOp>(op->getLoc(), sum, step)
+              : builder.createOrFold<arith::SubIOp>(op->getLoc(), sum, step);
+  return sum;
+}
+
+static bool closeCounter(RewriterBase &rewriter, scf::ForOp loop,
+                         BlockArgument carried) {
+  Type type = carried.getType();
+  if (!type.isSignlessIntOrIndex())
+    return false;
+  Value increment = createIncrement(rewriter, loop, carried);
+  if (!increment)
+    return false;
+
+  Location loc = loop.getLoc();
+  auto advance = [&](Value times, Value amount) {
+    times = convertInteger(rewriter, loc, times, type);
+    return rewriter.createOrFold<arith::AddIOp>(
+        loc, loop.getTiedLoopInit(carried)->get(),
+        rewriter.createOrFold<arith::MulIOp>(loc, times, amount));
+  };
+  Value trips = createTripCount(rewriter, loop);
+  trips = rewriter.createOrFold<arith::MaxSIOp>(
+      loc, trips, createInteger(rewriter, loc, 0, trips.getType()));
+  rewriter.replaceAllUsesWith(loop.getTiedLoopResult(carried),
+                              advance(trips, increment));
+
+  rewriter.setInsertionPointToStart(loop.getBody());
+  std::optional<int64_t> amount = getConstantIntValue(increment);
+  int64_t step = getConstantIntValue(loop.getStep()).value_or(0);
+  // This form spares each iteration a division.
+  Value current =
+      amount && step > 0 && *amount % step == 0
+          ? advance(rewriter.createOrFold<arith::SubIOp>(
+                        loc, loop.getInductionVar(), loop.getLowerBound()),
+                    createInteger(rewriter, loc, *amount / step, type))
+          : advance(createIterationNumber(rewriter, loop), increment);
+  rewriter.replaceAllUsesWith(carried, current);
+  OpOperand *yielded = loop.getTiedLoopYieldedValue(carried);
+  rewriter.modifyOpInPlace(yielded->getOwner(), [&] { yielded->set(carried); });
+  return true;
+}
+
+void ascend::simplifyScalarsAndCounters(RewriterBase &rewriter,
+                                        func::FuncOp kernel) {
+  // A counter that runs through a nest is closed one level in each round.
+  for (bool changed = true; changed;) {
+    simplifyScalars(rewriter, kernel);
+    changed = false;
+    kernel.walk([&](scf::ForOp loop) {
+      if (!requireCountable(loop, "normalize").succeeded())
+        return;
+      for (BlockArgument carried : loop.getRegionIterArgs())
+        changed |= closeCounter(rewriter, loop, carried);
+    });
+  }
+}
