@@ -9,6 +9,7 @@
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/TransformOps/BufferOps.h"
+#include "ascend/TransformOps/ChooseOps.h"
 #include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
@@ -34,6 +35,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
 
   // Transform ops.
   registerBufferOps(registry);
+  registerChooseOps(registry);
   registerPipelineOps(registry);
   registerSimulateOps(registry);
   registerEmitOps(registry);

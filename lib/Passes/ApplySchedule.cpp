@@ -1,7 +1,6 @@
 //===- ApplySchedule.cpp - The ascend-apply-schedule pass -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "ascend/Hardware/Chip.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/Schedules/Script.h"
 
@@ -21,11 +20,8 @@ struct ApplySchedulePass : impl::ApplySchedulePassBase<ApplySchedulePass> {
     ModuleOp module = getOperation();
     FailureOr<Script> loaded = Script::load(
         script, &getContext(), [&] { return emitError(module.getLoc()); });
-    if (failed(loaded) || failed(getChip(module, chip)))
-      return signalPassFailure();
-    if (!chip.empty())
-      module->setAttr(chipAttrName, StringAttr::get(&getContext(), chip));
-    if (failed(loaded->run(module)))
+    if (failed(loaded) || failed(selectChip(module, chip)) ||
+        failed(loaded->run(module)))
       signalPassFailure();
   }
 };

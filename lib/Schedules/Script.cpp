@@ -3,6 +3,8 @@
 
 #include "ascend/Schedules/Script.h"
 
+#include "ascend/Hardware/Chip.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/PDL/IR/PDL.h"
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
@@ -155,6 +157,14 @@ LogicalResult Script::run(Operation *payload, ArrayRef<Attribute> parameters,
   return transform::applyTransforms(payload, sequence, bindings,
                                     transform::TransformOptions(),
                                     /*enforceToplevelTransformOp=*/false);
+}
+
+LogicalResult ascend::selectChip(ModuleOp module, StringRef chip) {
+  if (failed(getChip(module, chip)))
+    return failure();
+  if (!chip.empty())
+    module->setAttr(chipAttrName, StringAttr::get(module.getContext(), chip));
+  return success();
 }
 
 void ascend::getScriptDialects(DialectRegistry &registry) {

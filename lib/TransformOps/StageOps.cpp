@@ -91,7 +91,7 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
           return emitSilenceableFailure(kernel)
                  << "finalize needs the kernel's module, for its includes";
         originals.insert(original);
-        if (getKeepSync())
+        if (getKeepSync() && getStage(kernel) == Stage::None)
           return finalizeAsWritten(rewriter, kernel, module);
         FailureOr<Chip> chip = getChip(original);
         if (failed(chip))

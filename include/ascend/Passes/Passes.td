@@ -21,7 +21,19 @@ def ApplySchedulePass : Pass<"ascend-apply-schedule", "::mlir::ModuleOp"> {
   ];
 }
 
-// ascend-auto-schedule
+def AutoSchedulePass : Pass<"ascend-auto-schedule", "::mlir::ModuleOp"> {
+  let summary = "Schedules, synchronizes, finishes and checks every kernel";
+  let description = [{
+    Runs a built-in script of the public ops, which chooses among schedules with
+    the cost model and needs no launch file. `--remarks-filter=ascend` shows its
+    choices and what it could not do. It ends with the checker.
+  }];
+  let options = [
+    Option<"printScript", "print-script", "bool", "false",
+           "Print the script instead of running it">,
+    chipOption
+  ];
+}
 
 // ascend-check
 

@@ -38,6 +38,9 @@ private:
   OwningOpRef<ModuleOp> module;
 };
 
+/// Makes `chip`, unless it is empty, the one that scripts find on `module`.
+LogicalResult selectChip(ModuleOp module, StringRef chip);
+
 /// Adds what a pass that runs scripts must have loaded before it starts.
 void getScriptDialects(DialectRegistry &registry);
 

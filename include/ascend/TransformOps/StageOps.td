@@ -44,7 +44,7 @@ def FinalizeOp : Ascend_InPlaceOp<"finalize"> {
     kernel gains pyasc's trailing FFTS argument, and its module the includes and
     struct declarations. Helpers that nothing calls any more are removed.
 
-    With `keep_sync` it finishes a front-end kernel instead, with the queues,
+    With `keep_sync` it finishes front-end kernels too, with the queues,
     addresses and flags that it was written with.
 
     ```mlir
