@@ -82,7 +82,7 @@ static void addTensorModels(ModelTable &table) {
             {scalarOp, Nature::Value});
   table.add("global_tensor.set_global_buffer global_tensor.set_l2_cache_hint "
             "global_tensor.set_shape_info global_tensor.set_shape_info_v2",
-            {.describe = scalarOp, .changedOperands = 0b1});
+            {.describe = [](Describer &) {}, .changedOperands = 0b1});
   table.add("global_tensor.get_value local_tensor.get_value",
             {[](Describer &d) { d.read(0, getElement(d)); }});
   table.add("global_tensor.set_value local_tensor.set_value",
@@ -115,11 +115,13 @@ static void addQueueModels(ModelTable &table) {
   };
   table.add("pipe", {declare, Nature::Ordered});
   table.add("que_bind queue tbuf", {declare, Nature::Allocation});
-  table.add("pipe.init_buffer pipe.init_queue", {cheap, Nature::Ordered, 0b11});
-  table.add("tbuf.get_tensor tbuf.get_with_offset", {cheap, Nature::Value});
+  table.add("pipe.init_buffer pipe.init_queue",
+            {declare, Nature::Ordered, 0b11});
+  table.add("tbuf.get_tensor tbuf.get_with_offset", {declare, Nature::Value});
   table.add("pipe.alloc_event_id pipe.release_event_id",
             {cheap, Nature::Ordered, 0b1});
-  table.add("pipe.fetch_event_id que_bind.get_tensor_count_in_que "
+  table.add("pipe.fetch_event_id", {declare});
+  table.add("que_bind.get_tensor_count_in_que "
             "que_bind.has_idle_buffer que_bind.has_tensor_in_que "
             "que_bind.vacant_in_que",
             {cheap});

@@ -65,10 +65,16 @@ void Tree::describe(Describer &d) const {
                      (laterRepeats * 2 * size).roundUp(blockBytes) +
                      (laterRepeats * 2).ceilDiv(perRepeat) * blockBytes;
 
+  // The last pass writes the result itself, with no flag, for a long sum and
+  // for a single repeat with an index.
+  bool byScalar = isSum ? laterRepeats.is(1)
+                        : withIndex.is(0) || (repeats - 2).isPositive();
   d.vector(VectorClass::Reduce, repeats, size);
   d.read(src, lanes.getBytes(size, strides));
   d.scratch(workTensor, workBytes);
-  if (!repeats.is(1))
+  // The timing model has one reduction before the flag to S. Without that flag,
+  // the barriers between the passes are what orders them.
+  if (!byScalar && !repeats.is(1))
     for (Size passRepeats : {laterRepeats, Size(1)}) {
       d.barrier(Pipe::V);
       d.vector(VectorClass::Reduce, passRepeats, size);
@@ -76,12 +82,9 @@ void Tree::describe(Describer &d) const {
     }
   d.behavior.needsTPipe = true;
 
-  // The last pass writes the result itself, with no flag, for a long sum and
-  // for a single repeat with an index.
   Bytes result(withIndex.is(0) ? size : 2 * size);
   result.exactIf(withIndex.getConstant() && !runs.is(0));
-  bool byScalar = isSum ? laterRepeats.is(1)
-                        : withIndex.is(0) || (repeats - 2).isPositive();
+
   if (!byScalar)
     d.write(dst, result).alignment = size;
   bool byVector = isSum ? (laterRepeats - 1).isPositive()

@@ -28,7 +28,7 @@ struct StructOperand {
 
 /// The fields of a struct of Ascend C's that the simulator understands.
 ArrayRef<Field> getKnownFields(Type type);
-/// Whether it is such a struct, or one declared in Python.
+/// Whether it is such a struct, a tiling, or one declared in Python.
 bool isStruct(Type type);
 
 /// The position of an instruction, which may be yet to come.

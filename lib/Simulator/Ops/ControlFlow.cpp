@@ -53,7 +53,7 @@ static void compileFor(Compiler &c) {
   // Sign extension keeps the unsigned order of numbers too.
   bool isUnsigned = loop.getUnsignedCmp();
   uint64_t mask = llvm::maskTrailingOnes<uint64_t>(8 * getSize(lower.type));
-  c.emit(c.chip.scalar.op, [=, op = c.op](Core &core) {
+  c.emit(0, [=, op = c.op](Core &core) {
     int64_t from = core.get(lower.reg), to = core.get(upper),
             by = core.get(step);
     uint64_t trips = 0;

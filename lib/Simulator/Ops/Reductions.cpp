@@ -35,6 +35,8 @@ struct Reduction {
     c.require((src.type == DataType::F16 || src.type == DataType::F32) &&
                   dst.getElementSize() == getSize(),
               "the vector unit reduces only f16 and f32");
+    // Whatever the op's attribute says, the call that is emitted sets the mask.
+    lanes.setsMask = true;
   }
   int64_t getSize() const { return src.getElementSize(); }
 

@@ -147,12 +147,13 @@ static OpTable::Handler onScalar(Function function) {
   };
 }
 
+/// An `i1` is emitted as a C++ bool, so true is 1 and all but 0 is true.
 static OpTable::Handler onExtension(bool isSigned) {
   return onScalar([=](const Register &value, DataType from, DataType to) {
     Bits bits{value.integer, getBitWidth(from)};
-    int64_t wide = isSigned ? bits.s() : bits.u();
-    return isFloat(to) ? Register{.real = roundIntegerTo(to, wide, !isSigned)}
-                       : Register{.integer = wrapTo(to, wide)};
+    bool keepsSign = isSigned && from != DataType::Bool;
+    return castScalar({keepsSign ? bits.s() : int64_t(bits.u())},
+                      keepsSign ? DataType::I64 : DataType::U64, to);
   });
 }
 
@@ -176,6 +177,9 @@ static void compileIntegerComparison(Compiler &c) {
 
 static void compileRealComparison(Compiler &c) {
   arith::CmpFPredicate predicate = cast<arith::CmpFOp>(c.op).getPredicate();
+  // It is emitted as `!=`, which is also what pyasc's front end means by it.
+  if (predicate == arith::CmpFPredicate::ONE)
+    predicate = arith::CmpFPredicate::UNE;
   Reg a = c.takeScalar().reg, b = c.takeScalar().reg, result = c.defineResult();
   c.emit(c.chip.scalar.op, [=](Core &core) {
     core[result].integer = arith::applyCmpPredicate(
@@ -244,8 +248,9 @@ static void addIntegerOps(OpTable &table) {
   add("maxui",
       onIntegers([](Bits a, Bits b) { return std::max(a.u(), b.u()); }));
   add("divsi", onSignedDivision(std::divides()));
+  // As it is emitted, which is only the ceiling for a > -b and b > 0.
   add("ceildivsi", onSignedDivision([](int64_t a, int64_t b) {
-        return llvm::divideCeilSigned(a, b);
+        return int64_t(uint64_t(a) + b - 1) / b;
       }));
   add("floordivsi", onSignedDivision([](int64_t a, int64_t b) {
         return llvm::divideFloorSigned(a, b);

@@ -131,6 +131,7 @@ static char *getCompareMask(Core &core) {
 static void compileCompareToRegister(Compiler &c, Form form) {
   Sources sources(c);
   LaneOperands operands(c, form, sources.getSize());
+  operands.setsMask = true;
   operands.takeMask(c, 1);
   sources.setStrides(c.takeStruct());
   auto mode = static_cast<CMPMODE>(c.getAttribute("cmpMode"));
@@ -199,6 +200,7 @@ static void compileSelect(Compiler &c, Form form) {
   Sources sources(c);
   Selection select{dst, selector, sources,
                    LaneOperands(c, form, sources.getSize())};
+  // Whatever the op's attribute says, the call that is emitted sets the mask.
   select.operands.setsMask = true;
   select.repeatsSelector =
       c.getAttribute("selMode") == int64_t(SELMODE::VSEL_CMPMASK_SPR);

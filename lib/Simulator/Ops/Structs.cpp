@@ -35,7 +35,9 @@ ArrayRef<Field> sim::getKnownFields(Type type) {
 }
 
 bool sim::isStruct(Type type) {
-  return isa<emitasc::PyStructType>(type) || !getKnownFields(type).empty();
+  return isa<emitasc::PyStructType, ascendc::SoftmaxTilingType,
+             ascendc::CubeTilingType>(type) ||
+         !getKnownFields(type).empty();
 }
 
 namespace {
@@ -155,6 +157,13 @@ static std::optional<Member> findMember(Compiler &c, Type type) {
   return std::nullopt;
 }
 
+static void requireMember(Compiler &c, std::optional<Member> member,
+                          Type type) {
+  if (!member)
+    c.require(false, llvm::formatv("it does not know the field {0} of {1}",
+                                   c.op->getAttr("field"), type));
+}
+
 /// Copies a value, and converts it if it is a scalar.
 static void emitCopy(Compiler &c, Reg from, Type fromType, Reg to,
                      Type toType) {
@@ -171,7 +180,7 @@ static void emitCopy(Compiler &c, Reg from, Type fromType, Reg to,
 static void compileMember(Compiler &c) {
   Value record = c.takeValue();
   std::optional<Member> member = findMember(c, record.getType());
-  c.require(member.has_value(), "it does not know the field");
+  requireMember(c, member, record.getType());
   Reg result = c.defineResult();
   if (!member)
     return;
@@ -194,7 +203,7 @@ static void compileSetMember(Compiler &c) {
   if (!member && isa<ascendc::SoftmaxTilingType, ascendc::RmsnormTilingType>(
                      record.getType()))
     return c.emit([](Core &) {});
-  c.require(member.has_value(), "it does not know the field");
+  requireMember(c, member, record.getType());
   if (!member)
     return;
   if (member->type)
