@@ -9,6 +9,7 @@
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/TransformOps/BufferOps.h"
+#include "ascend/TransformOps/CheckOps.h"
 #include "ascend/TransformOps/ChooseOps.h"
 #include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
@@ -42,6 +43,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerHandleTypes(registry);
   registerQueryOps(registry);
   registerStageOps(registry);
+  registerCheckOps(registry);
   registerDescribeOps(registry);
 }
 

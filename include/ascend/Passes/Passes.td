@@ -35,7 +35,21 @@ def AutoSchedulePass : Pass<"ascend-auto-schedule", "::mlir::ModuleOp"> {
   ];
 }
 
-// ascend-check
+def AscendCheck : Pass<"ascend-check", "::mlir::ModuleOp"> {
+  let summary = "Checks every kernel, for all run-time values";
+  let description = [{
+    Looks for races, deadlocks, flags that are set twice or left set, full
+    memories, and misaligned, out-of-bounds and uninitialized accesses. A proven
+    fault is an error and names a launch that has it. What can be neither proven
+    nor refuted is a warning. A remark gives each memory's use and says whether
+    the synchronization is proven. docs/checker.md has the rules.
+  }];
+  let options = [
+    Option<"strict", "strict", "bool", "false",
+           "A race that the vendor's auto-sync would repair is an error too">,
+    chipOption
+  ];
+}
 
 def DescribePass : Pass<"ascend-describe", "::mlir::ModuleOp"> {
   let summary = "Shows the pipes, bytes and estimated cycles of each op";

@@ -1,0 +1,258 @@
+//===- Facts.cpp - Adding, merging and forgetting bounds ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Facts.h"
+
+using namespace mlir;
+using namespace mlir::ascend::check;
+
+/// Limits that keep each operation's cost constant.
+static constexpr unsigned maxBounds = 48, maxFormSize = 128, maxCases = 8;
+
+const Facts::Bound *Facts::find(const Term &form) const {
+  for (const Bound &bound : bounds)
+    if (bound.form == form)
+      return &bound;
+  return nullptr;
+}
+
+bool Facts::mentions(const Atom *symbol) const {
+  return llvm::any_of(
+      bounds, [&](const Bound &bound) { return bound.form.mentions(symbol); });
+}
+
+void Facts::sort() {
+  llvm::sort(bounds,
+             [](const Bound &a, const Bound &b) { return a.form < b.form; });
+}
+
+//===----------------------------------------------------------------------===//
+// Learning
+//===----------------------------------------------------------------------===//
+
+bool Facts::add(const Term &term, Interval range) {
+  Interval evident = term.getRange();
+  if (range.intersect(evident).isEmpty())
+    return false;
+  if (range.contains(evident) || term.isLost() || term.getSize() > maxFormSize)
+    return true;
+
+  int64_t scale = term.getContent();
+  if (term.getSummands().back().factor < 0)
+    scale = -scale;
+  Term form = term.getForm(scale);
+  range = (range + Interval::exactly(-term.getOffset()))
+              .divideInwards(scale)
+              .intersect(form.getRange());
+  for (Bound &bound : bounds)
+    if (bound.form == form)
+      return !(bound.range = bound.range.intersect(range)).isEmpty();
+  if (bounds.size() == maxBounds)
+    bounds.erase(bounds.begin());
+  bounds.push_back({std::move(form), range});
+  return !range.isEmpty();
+}
+
+bool Facts::restrict(const Term &term, Interval range, Oracle oracle) {
+  auto isNonNegative = [&](const Term &excess) {
+    return oracle ? oracle(*this, excess) : provesAtLeast(excess, 0);
+  };
+  if (range.lo != -Interval::infinity && isNonNegative(range.lo - 1 - term))
+    return false;
+  if (range.hi != Interval::infinity && isNonNegative(term - range.hi - 1))
+    return false;
+  return add(term, range);
+}
+
+bool Facts::restrict(const Facts &other) {
+  return llvm::all_of(other.bounds, [&](const Bound &bound) {
+    return restrict(bound.form, bound.range);
+  });
+}
+
+SmallVector<Facts, 1> Facts::assume(const Term &condition,
+                                    Oracle oracle) const {
+  SmallVector<Facts, 1> cases;
+  auto addCase = [&](const Term &term, Interval range) {
+    if (Facts narrowed = *this; narrowed.restrict(term, range, oracle))
+      cases.push_back(std::move(narrowed));
+  };
+  auto addBoth = [&](const Term &first, const Term &second) {
+    for (const Facts &narrowed : assume(first, oracle))
+      cases.append(narrowed.assume(second, oracle));
+  };
+
+  const Atom *atom = condition.getAtom();
+  bool holds = atom && condition.getOffset() == 0;
+  if (!holds)
+    atom = condition.getOffset() == 1 ? (-condition).getAtom() : nullptr;
+  ArrayRef<Term> operands = atom ? atom->operands : ArrayRef<Term>();
+  auto is = [&](Atom::Kind kind) { return atom && atom->kind == kind; };
+  bool combinesConditions = llvm::all_of(operands, [](const Term &operand) {
+    return Interval{0, 1}.contains(operand.getRange());
+  });
+
+  if (is(Atom::Kind::IsNonNegative)) {
+    addCase(holds ? operands[0] : -operands[0] - 1, Interval::atLeast(0));
+  } else if (is(Atom::Kind::IsZero) && holds) {
+    addCase(operands[0], Interval::exactly(0));
+  } else if (is(Atom::Kind::IsZero)) {
+    addCase(operands[0], Interval::atLeast(1));
+    addCase(-operands[0], Interval::atLeast(1));
+  } else if (is(Atom::Kind::And) && combinesConditions) {
+    if (!holds)
+      cases = assume(negate(operands[0]), oracle);
+    addBoth(operands[0], holds ? operands[1] : negate(operands[1]));
+  } else if (is(Atom::Kind::Select) && combinesConditions) {
+    addBoth(operands[0], holds ? operands[1] : negate(operands[1]));
+    addBoth(negate(operands[0]), holds ? operands[2] : negate(operands[2]));
+  } else {
+    addCase(condition, Interval::atLeast(1));
+  }
+  if (cases.size() > maxCases)
+    return {*this};
+  return cases;
+}
+
+//===----------------------------------------------------------------------===//
+// Asking
+//===----------------------------------------------------------------------===//
+
+Interval Facts::getRange(const Term &term) const {
+  Interval evident = term.getRange();
+  int64_t lo = findLowerBound(*this, term, evident.hi);
+  int64_t hi = -findLowerBound(*this, -term, -lo);
+  // The ends cross only if the facts are contradictory.
+  return lo <= hi ? Interval{lo, hi} : evident;
+}
+
+bool Facts::proves(const Term &term, Interval range) const {
+  return findLowerBound(*this, term, range.lo) >= range.lo &&
+         findLowerBound(*this, -term, -range.hi) >= -range.hi;
+}
+
+std::optional<int64_t> Facts::getConstant(const Term &term) const {
+  return getRange(term).getConstant();
+}
+
+//===----------------------------------------------------------------------===//
+// Forgetting
+//===----------------------------------------------------------------------===//
+
+/// The factor of `symbol`, if it occurs nowhere else in `form`.
+static int64_t getLinearFactor(const Term &form, const Atom *symbol) {
+  int64_t factor = form.getFactor(symbol);
+  return form.addScaled(Term(symbol), -factor).mentions(symbol) ? 0 : factor;
+}
+
+std::optional<Term> Facts::solveFor(const Atom *symbol) const {
+  std::optional<Term> solution;
+  for (const auto &[form, range] : bounds) {
+    if (range.lo != range.hi || std::abs(getLinearFactor(form, symbol)) != 1)
+      continue;
+    // A relation to other symbols outlives the first iteration of a loop, and
+    // a constant does not.
+    if (!solution || form.getSummands().size() > 1)
+      solution =
+          Term(symbol).addScaled(form - range.lo, -form.getFactor(symbol));
+  }
+  return solution;
+}
+
+bool Facts::replace(
+    function_ref<std::optional<Term>(const Atom *)> replacement) {
+  SmallVector<Bound, 0> old = std::exchange(bounds, {});
+  bounds.reserve(old.size());
+  return llvm::all_of(old, [&](const Bound &bound) {
+    return add(bound.form.replace(replacement), bound.range);
+  });
+}
+
+bool Facts::replace(const Atom *symbol, const Term &value) {
+  return !mentions(symbol) || replace([&](const Atom *atom) {
+    return atom == symbol ? std::optional(value) : std::nullopt;
+  });
+}
+
+bool Facts::eliminate(const Atom *symbol) {
+  if (!mentions(symbol))
+    return true;
+  if (std::optional<Term> value = solveFor(symbol))
+    return replace(symbol, *value);
+
+  // Terms that are not negative, by the sign of the symbol's factor in them.
+  SmallVector<Term> rising, falling;
+  auto collect = [&](const Term &form, Interval range) {
+    int64_t factor = getLinearFactor(form, symbol);
+    if (factor != 0 && range.lo != -Interval::infinity)
+      (factor > 0 ? rising : falling).push_back(form - range.lo);
+    if (factor != 0 && range.hi != Interval::infinity)
+      (factor > 0 ? falling : rising).push_back(range.hi - form);
+  };
+  if (!find(Term(symbol)))
+    collect(Term(symbol), symbol->range);
+  llvm::erase_if(bounds, [&](const Bound &bound) {
+    collect(bound.form, bound.range);
+    return bound.form.mentions(symbol);
+  });
+  if (rising.size() * falling.size() > maxCases)
+    return true;
+  for (const Term &lower : rising)
+    for (const Term &upper : falling)
+      if (!add((upper * lower.getFactor(symbol))
+                   .addScaled(lower, -upper.getFactor(symbol)),
+               Interval::atLeast(0)))
+        return false;
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Merging
+//===----------------------------------------------------------------------===//
+
+void Facts::addWhatBothKnow(const Bound &mine, const Facts &other) {
+  if (const Bound *theirs = other.find(mine.form);
+      theirs && mine.range.contains(theirs->range)) {
+    add(mine.form, mine.range);
+    return;
+  }
+  add(mine.form,
+      mine.range.hull({findLowerBound(other, mine.form, mine.range.lo),
+                       -findLowerBound(other, -mine.form, -mine.range.hi)}));
+}
+
+Facts Facts::join(const Facts &other) const {
+  if (*this == other)
+    return other;
+  Facts joined;
+  for (const Bound &bound : bounds)
+    joined.addWhatBothKnow(bound, other);
+  for (const Bound &bound : other.bounds)
+    if (!find(bound.form))
+      joined.addWhatBothKnow(bound, *this);
+  return joined;
+}
+
+std::optional<Facts> Facts::widen(const Facts &other, bool takesForms) const {
+  Facts widened;
+  bool changed = false;
+  for (const auto &[form, range] : bounds) {
+    const Bound *theirs = other.find(form);
+    Interval kept = range;
+    if (!theirs || !range.contains(theirs->range)) {
+      if (!other.proves(form, Interval::atLeast(range.lo)))
+        kept.lo = -Interval::infinity;
+      if (!other.proves(form, {-Interval::infinity, range.hi}))
+        kept.hi = Interval::infinity;
+    }
+    changed |= kept != range;
+    widened.add(form, kept);
+  }
+  if (!changed)
+    return std::nullopt;
+  if (takesForms)
+    for (const Bound &bound : other.bounds)
+      if (!find(bound.form))
+        widened.addWhatBothKnow(bound, *this);
+  return widened;
+}

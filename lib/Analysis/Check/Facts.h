@@ -1,0 +1,76 @@
+//===- Facts.h - What is known about the symbols, as bounds on terms ------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_LIB_ANALYSIS_CHECK_FACTS_H
+#define ASCEND_LIB_ANALYSIS_CHECK_FACTS_H
+
+#include "Term.h"
+
+namespace mlir::ascend::check {
+
+/// A conjunction of bounds. Every operation may forget, and none invents.
+class Facts {
+public:
+  struct Bound {
+    /// It has no constant and no common factor, and its last factor is
+    /// positive.
+    Term form;
+    Interval range;
+    bool operator==(const Bound &) const = default;
+  };
+
+  ArrayRef<Bound> getBounds() const { return bounds; }
+  /// The bound that is recorded for exactly this form.
+  const Bound *find(const Term &form) const;
+  bool mentions(const Atom *symbol) const;
+
+  /// Records that `term` lies in `range`. False if that plainly cannot be.
+  bool add(const Term &term, Interval range);
+  /// Whether facts imply that a term is not negative. A search that assumes
+  /// things on its way passes one that draws on its own budget.
+  using Oracle = function_ref<bool(const Facts &, const Term &)>;
+  /// Like `add`, but searches for a contradiction first.
+  bool restrict(const Term &term, Interval range, Oracle oracle = {});
+  bool restrict(const Facts &other);
+  /// The cases in which `condition` holds: none if it cannot.
+  SmallVector<Facts, 1> assume(const Term &condition, Oracle oracle = {}) const;
+
+  Interval getRange(const Term &term) const;
+  bool proves(const Term &term, Interval range) const;
+  bool provesAtLeast(const Term &a, const Term &b) const {
+    return proves(a - b, Interval::atLeast(0));
+  }
+  std::optional<int64_t> getConstant(const Term &term) const;
+
+  /// A term without `symbol` that is known to equal it.
+  std::optional<Term> solveFor(const Atom *symbol) const;
+  /// Each is false if the result is plainly contradictory.
+  bool replace(function_ref<std::optional<Term>(const Atom *)> replacement);
+  bool replace(const Atom *symbol, const Term &value);
+  /// Keeps what the bounds on `symbol` say about other symbols.
+  bool eliminate(const Atom *symbol);
+
+  /// What holds in either case.
+  Facts join(const Facts &other) const;
+  /// Like `join`, but drops each end of a bound that `other` does not keep, so
+  /// that repeating it comes to rest. Gives nothing if `other` keeps them all.
+  /// The forms of `other` are tried too if `takesForms`.
+  std::optional<Facts> widen(const Facts &other, bool takesForms) const;
+
+  /// Makes equal sets of bounds compare equal.
+  void sort();
+  bool operator==(const Facts &) const = default;
+
+private:
+  void addWhatBothKnow(const Bound &mine, const Facts &other);
+
+  SmallVector<Bound, 0> bounds;
+};
+
+/// A lower bound of `term` under `facts`. The search has a fixed budget, and
+/// ends as soon as it reaches `goal`.
+int64_t findLowerBound(const Facts &facts, const Term &term, int64_t goal);
+
+} // namespace mlir::ascend::check
+
+#endif // ASCEND_LIB_ANALYSIS_CHECK_FACTS_H

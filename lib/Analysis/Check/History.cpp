@@ -1,0 +1,110 @@
+//===- History.cpp - Relates earlier accesses to the present --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "History.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::check;
+
+const Atom *History::getPast(const Atom *symbol) {
+  const Atom *&past = pasts[symbol];
+  if (!past)
+    past = program.algebra.createSymbol(Source::Past, symbol->range);
+  return past;
+}
+
+const Facts *History::getGuard(Facts facts) {
+  facts.sort();
+  llvm::hash_code hash = 0;
+  for (const auto &[form, range] : facts.getBounds())
+    hash = llvm::hash_combine(hash, form, range.lo, range.hi);
+  for (auto &[_, known] : llvm::make_range(guards.equal_range(hash)))
+    if (known == facts)
+      return &known;
+  return &guards.emplace(hash, std::move(facts))->second;
+}
+
+const Place &
+History::getPlace(const Site &site,
+                  function_ref<std::optional<Term>(const Atom *)> pinned) {
+  SmallVector<int64_t, 1> key;
+  site.extent.forEachTerm([&](const Term &term) {
+    term.forEachSymbol([&](const Atom *symbol) {
+      if (std::optional<Term> value = pinned(symbol))
+        key.push_back(value->getOffset());
+    });
+  });
+  auto &known = placesOf[&site];
+  for (auto &[values, place] : known)
+    if (values == key)
+      return *place;
+
+  Place &place = places.emplace_back(&site, places.size(),
+                                     key.empty() ? site.extent
+                                                 : site.extent.replace(pinned));
+  known.emplace_back(key, &place);
+  place.hull = getHull(site, place.extent);
+  auto addMoving = [&](const Term &term) {
+    term.forEachSymbol([&](const Atom *symbol) {
+      if (program.changing.contains(symbol) && !program.isPinned(symbol) &&
+          !llvm::is_contained(place.moving, symbol))
+        place.moving.push_back(symbol);
+    });
+  };
+  place.extent.forEachTerm(addMoving);
+  for (const Facts::Bound &bound : site.context->getBounds())
+    if (llvm::any_of(place.moving, [&](const Atom *symbol) {
+          return bound.form.mentions(symbol);
+        }))
+      addMoving(bound.form);
+
+  Facts guard;
+  for (const Atom *symbol : place.moving)
+    guard.add(Term(symbol) - Term(getPast(symbol)), Interval::exactly(0));
+  place.firstGuard = getGuard(std::move(guard));
+  return place;
+}
+
+bool History::provesApart(const Place &earlier, const Facts &guard,
+                          const Place &later, Facts facts) {
+  // Where the guard says what a symbol was, that stands in for it, so that the
+  // two accesses come to share their products and quotients.
+  auto getEarlierValue = [&](const Atom *atom) -> std::optional<Term> {
+    if (!program.changing.contains(atom))
+      return std::nullopt;
+    return guard.solveFor(getPast(atom)).value_or(Term(getPast(atom)));
+  };
+  Facts then = *earlier.site->context;
+  for (const Atom *symbol : earlier.moving)
+    if (!facts.add(*getEarlierValue(symbol), symbol->range))
+      return true;
+  Extent extent = earlier.extent.replace(getEarlierValue);
+  if (!then.replace(getEarlierValue) || !facts.restrict(guard) ||
+      !facts.restrict(then))
+    return true;
+
+  for (const Extent *occupied : {&std::as_const(extent), &later.extent}) {
+    if (!facts.restrict(occupied->bytes, Interval::atLeast(1)))
+      return true;
+    for (const Extent::Repeat &repeat : occupied->repeats)
+      if (!facts.restrict(repeat.count, Interval::atLeast(1)))
+        return true;
+  }
+  return earlier.site->space == later.site->space &&
+         !later.site->space->untraced &&
+         provesDisjoint(facts, extent, later.extent);
+}
+
+bool History::mayOverlap(const Place &earlier, const Facts *guard,
+                         const Place &later, const Facts &now) {
+  const Facts &context = *later.site->context;
+  auto [answer, isNew] = alwaysApart.try_emplace({&earlier, guard, &later});
+  if (isNew)
+    answer->second = provesApart(earlier, *guard, later, context);
+  if (answer->second)
+    return false;
+  Facts facts = now;
+  return facts.restrict(context) &&
+         !provesApart(earlier, *guard, later, std::move(facts));
+}

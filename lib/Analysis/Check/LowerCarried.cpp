@@ -1,0 +1,214 @@
+//===- LowerCarried.cpp - Lowers the values that branches and loops hand on
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::check;
+
+const Atom *Lowering::createSymbol(Source source, Interval range) {
+  const Atom *symbol = program.algebra.createSymbol(source, range);
+  program.pinned.push_back(false);
+  if (loopDepth > 0 && source != Source::Input)
+    program.changing.insert(symbol);
+  return symbol;
+}
+
+const Atom *Lowering::createVariable(Interval range, bool pins) {
+  const Atom *symbol = createSymbol(Source::Variable, range);
+  program.pinned[symbol->index] = pins;
+  return symbol;
+}
+
+/// Whether the prover always knows the address of the tensor's buffer.
+bool Lowering::isEnumerable(const Tensor &tensor) const {
+  bool isKnown = !tensor.space->isGlobal();
+  tensor.base.forEachSymbol(
+      [&](const Atom *symbol) { isKnown &= program.isPinned(symbol); });
+  return isKnown;
+}
+
+Meaning Lowering::join(Value result, const Meaning &a, const Meaning &b,
+                       TermJoiner joinTerms) {
+  if (!a.object)
+    return {joinTerms(a.scalar, b.scalar, false)};
+  if (a.object == b.object)
+    return a;
+  const std::optional<Tensor> &x = a.object->tensor, &y = b.object->tensor;
+  if (!x || !y || x->space != y->space || !isa<ShapedType>(result.getType()))
+    return createUnknown(result);
+
+  Tensor joined{x->space};
+  joined.base = joinTerms(x->base, y->base,
+                          x->queue && isEnumerable(*x) && isEnumerable(*y));
+  joined.offset = joinTerms(x->offset, y->offset, false);
+  if (x->size && y->size)
+    joined.size = joinTerms(*x->size, *y->size, false);
+  if (x->queue == y->queue) {
+    joined.queue = x->queue;
+    joined.slot = joinTerms(x->slot, y->slot, true);
+  }
+  if (x->declaration == y->declaration)
+    joined.declaration = x->declaration;
+  return {.object = &createObject(result, joined)};
+}
+
+//===----------------------------------------------------------------------===//
+// Into a loop
+//===----------------------------------------------------------------------===//
+
+Term Lowering::carry(Loop &loop, const Term &initial, Interval range,
+                     bool pins) {
+  const Atom *symbol = createVariable(range, pins);
+  program.changing.insert(symbol);
+  loop.carried.push_back(symbol);
+  emit(Assign{symbol, initial});
+  return Term(symbol);
+}
+
+/// Most carried integers count upwards, or flip between 0 and 1.
+Interval Lowering::guessRange(BlockArgument argument, const Term &initial) {
+  Interval any = getTypeRange(argument.getType()), guess = any.intersect({0});
+  if (guesses.hasGivenUp || !argument.getType().isIntOrIndex())
+    return any;
+  if (auto known = guesses.carriedRanges.find(argument);
+      known != guesses.carriedRanges.end())
+    guess = known->second;
+  else if (Interval flag = {0, 1};
+           flag.contains(initial.getRange()) &&
+           llvm::any_of(argument.getUses(), [](OpOperand &use) {
+             return isa<arith::XOrIOp, arith::SubIOp>(use.getOwner()) &&
+                    use.getOwner()->hasOneUse() &&
+                    isa<scf::YieldOp>(*use.getOwner()->user_begin());
+           }))
+    guess = flag;
+  return getContext().proves(initial, guess) ? guess : any;
+}
+
+void Lowering::startLoop(Loop &loop, ValueRange arguments, ValueRange initial) {
+  for (auto [argument, first] : llvm::zip(arguments, getMeanings(initial))) {
+    if (!first.object) {
+      Interval range = guessRange(cast<BlockArgument>(argument), first.scalar);
+      define(argument, {carry(loop, first.scalar, range)});
+      continue;
+    }
+    if (!first.object->tensor || !isa<ShapedType>(argument.getType()) ||
+        guesses.hasGivenUp || guesses.untraced.contains(argument)) {
+      define(argument, createUnknown(argument));
+      carriedTensors.erase(argument);
+      continue;
+    }
+    Tensor tensor = *first.object->tensor;
+    tensor.base = carry(loop, tensor.base, {}, isEnumerable(tensor));
+    tensor.offset = carry(loop, tensor.offset, {});
+    tensor.slot = carry(loop, tensor.slot, {0}, /*pins=*/true);
+    if (guesses.resized.contains(argument)) {
+      tensor.size.reset();
+      tensor.queue.reset();
+    }
+    carriedTensors[argument] = tensor;
+    createObject(argument, tensor);
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// On to the next iteration, or out
+//===----------------------------------------------------------------------===//
+
+void Lowering::checkRange(Value argument, const Term &next) {
+  Interval guess = getScalar(argument).getRange();
+  Interval any = getTypeRange(argument.getType());
+  if (guess == any)
+    return;
+  // A counter that wraps around is worth a second, closer guess.
+  constexpr int64_t small = 64;
+  Interval actual = getContext().getRange(next);
+  if (!guess.contains(actual)) {
+    guesses.carriedRanges[argument] = any;
+    guesses.wereRight = false;
+  } else if (actual.hi <= small && guess.hi > small &&
+             guesses.carriedRanges.insert({argument, {0, actual.hi}}).second) {
+    guesses.wereRight = false;
+  }
+}
+
+void Lowering::continueLoop(ValueRange arguments, const Meanings &next) {
+  SmallVector<Assign> assignments;
+  for (auto [argument, meaning] : llvm::zip(arguments, next)) {
+    if (!meaning.object) {
+      checkRange(argument, meaning.scalar);
+      assignments.push_back({getScalar(argument).getAtom(), meaning.scalar});
+      continue;
+    }
+    auto carried = carriedTensors.find(argument);
+    if (carried == carriedTensors.end())
+      continue;
+    const Tensor &old = carried->second;
+    const std::optional<Tensor> &tensor = meaning.object->tensor;
+    if (!tensor || tensor->space != old.space ||
+        (isEnumerable(old) && !isEnumerable(*tensor))) {
+      guesses.untraced.insert(argument);
+      guesses.wereRight = false;
+      continue;
+    }
+    if ((tensor->size != old.size || tensor->queue != old.queue) &&
+        guesses.resized.insert(argument).second)
+      guesses.wereRight = false;
+    assignments.push_back({old.base.getAtom(), tensor->base});
+    assignments.push_back({old.offset.getAtom(), tensor->offset});
+    assignments.push_back({old.slot.getAtom(), tensor->slot});
+  }
+  assignAtOnce(std::move(assignments));
+}
+
+/// Goes through a temporary unless a value is its own symbol, or its negation,
+/// plus something that stays as it is.
+void Lowering::assignAtOnce(SmallVector<Assign> assignments) {
+  DenseSet<const Atom *> targets;
+  for (const Assign &assignment : assignments)
+    targets.insert(assignment.symbol);
+  for (auto &[symbol, value] : assignments) {
+    int64_t factor = value.getFactor(symbol);
+    bool isDirect = std::abs(factor) <= 1;
+    value.addScaled(Term(symbol), -factor).forEachSymbol([&](const Atom *used) {
+      isDirect &= !targets.contains(used);
+    });
+    if (isDirect)
+      continue;
+    const Atom *temporary = createVariable(symbol->range);
+    emit(Assign{temporary, value});
+    value = Term(temporary);
+  }
+  for (Assign &assignment : assignments)
+    emit(std::move(assignment));
+}
+
+/// Copies the last values into symbols of their own, so that those of the loop
+/// can be forgotten.
+Lowering::Meanings Lowering::exportFromLoop(ValueRange results, Meanings last,
+                                            Code &exit) {
+  auto copy = [&](Term &term, bool pins) {
+    if (term.getConstant())
+      return;
+    const Atom *symbol = createVariable(getContext().getRange(term), pins);
+    if (loopDepth == 1)
+      program.changing.erase(symbol);
+    exit.emplace_back(Assign{symbol, std::exchange(term, Term(symbol))});
+  };
+  for (auto [result, meaning] : llvm::zip(results, last)) {
+    if (!meaning.object) {
+      copy(meaning.scalar, false);
+    } else if (std::optional<Tensor> tensor = meaning.object->tensor;
+               tensor && isa<ShapedType>(result.getType())) {
+      copy(tensor->base, isEnumerable(*tensor));
+      copy(tensor->offset, false);
+      copy(tensor->slot, true);
+      meaning.object = &createObject(result, tensor);
+    } else {
+      meaning = createUnknown(result);
+    }
+  }
+  return last;
+}

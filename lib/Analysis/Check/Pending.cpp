@@ -1,0 +1,231 @@
+//===- Pending.cpp - Follows accesses through flags, barriers and merges --===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Pending.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::check;
+using Record = Pending::Record;
+
+static unsigned getNumber(const Record &record) { return record.place->number; }
+
+static bool isSettled(const Record &record) {
+  return (record.place->site->watchers & ~PipeMask(record.known)) == 0;
+}
+
+//===----------------------------------------------------------------------===//
+// Instructions
+//===----------------------------------------------------------------------===//
+
+void Pending::add(const Place &place) {
+  if (place.site->watchers)
+    records.insert(
+        std::ranges::upper_bound(records, place.number, {}, getNumber),
+        {&place, place.firstGuard, 0});
+}
+
+void Pending::forEachRival(const Place &place,
+                           function_ref<void(const Record &)> callback) {
+  const Site &site = *place.site;
+  PipeMask pipe = getMask(site.pipe);
+  std::erase_if(records, [&](const Record &record) {
+    const Site &earlier = *record.place->site;
+    if (earlier.watchedUntil < site.horizon)
+      return true;
+    if (!(earlier.watchers & pipe & ~PipeMask(record.known)) ||
+        !(earlier.writes || site.writes))
+      return false;
+    if (earlier.space->untraced || site.space->untraced
+            ? earlier.space->isGlobal() == site.space->isGlobal()
+            : earlier.region == site.region &&
+                  !record.place->hull.intersect(place.hull).isEmpty())
+      callback(record);
+    return false;
+  });
+}
+
+void Pending::set(PipePair pair, unsigned bit) {
+  PipeMask ends = getMask(pair.from) | getMask(pair.to);
+  for (Record &record : records)
+    if (record.place->site->pipe == pair.from || (record.known & ends))
+      record.known |= Knowledge(1) << bit;
+}
+
+void Pending::wait(unsigned bit, Knowledge learned) {
+  Knowledge flag = Knowledge(1) << bit;
+  for (Record &record : records)
+    if (record.known & flag)
+      record.known = (record.known | learned) & ~flag;
+  std::erase_if(records, isSettled);
+}
+
+void Pending::barrier(Pipe pipe, Knowledge learned) {
+  for (Record &record : records)
+    if (record.place->site->pipe == pipe)
+      record.known |= learned;
+  std::erase_if(records, isSettled);
+}
+
+void Pending::moveBits(ArrayRef<std::pair<unsigned, unsigned>> moves) {
+  if (llvm::all_of(moves, [](auto move) { return move.first == move.second; }))
+    return;
+  for (Record &record : records) {
+    Knowledge moved = PipeMask(record.known);
+    for (auto [from, to] : moves)
+      moved |= (record.known >> from & 1) << to;
+    record.known = moved;
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Guards
+//===----------------------------------------------------------------------===//
+
+void Pending::changeGuards(History &history,
+                           function_ref<bool(const Record &)> applies,
+                           function_ref<bool(Facts &)> change) {
+  llvm::SmallDenseMap<const Facts *, const Facts *, 16> changed;
+  for (Record &record : records) {
+    if (!applies(record))
+      continue;
+    auto [entry, isNew] = changed.try_emplace(record.guard);
+    if (isNew)
+      if (Facts guard = *record.guard; change(guard))
+        entry->second = history.getGuard(std::move(guard));
+    record.guard = entry->second;
+  }
+  if (!changed.empty())
+    std::erase_if(records, [](const Record &record) { return !record.guard; });
+}
+
+void Pending::changeGuardsOn(History &history, const Atom *symbol,
+                             function_ref<bool(Facts &)> change) {
+  changeGuards(
+      history,
+      [&](const Record &record) { return record.guard->mentions(symbol); },
+      change);
+}
+
+void Pending::remember(History &history, const Pending &other,
+                       ArrayRef<Facts::Bound> bounds) {
+  constexpr size_t maxGuardSize = 12;
+  if (bounds.empty())
+    return;
+  changeGuards(
+      history,
+      [&](const Record &record) {
+        return !llvm::is_contained(std::ranges::equal_range(other.records,
+                                                            getNumber(record),
+                                                            {}, getNumber),
+                                   record);
+      },
+      [&](Facts &guard) {
+        Facts narrowed = guard;
+        for (const auto &[form, range] : bounds)
+          if (!narrowed.restrict(form, range))
+            return false;
+        if (narrowed.getBounds().size() <= maxGuardSize)
+          guard = std::move(narrowed);
+        return true;
+      });
+}
+
+//===----------------------------------------------------------------------===//
+// Merging
+//===----------------------------------------------------------------------===//
+
+/// Whether every race of `special` is one of `general` too.
+static bool covers(const Record &general, const Record &special) {
+  if (general.known & ~special.known)
+    return false;
+  return general.guard == special.guard ||
+         llvm::all_of(general.guard->getBounds(), [&](const auto &bound) {
+           const Facts::Bound *other = special.guard->find(bound.form);
+           return other && bound.range.contains(other->range);
+         });
+}
+
+/// Whether one guard for both loses nothing, or only what widening must. There
+/// are few remainders, so those are never widened.
+static bool areAlike(const Facts &a, const Facts &b, Merge merge) {
+  if (a.getBounds().size() != b.getBounds().size())
+    return false;
+  unsigned differences = 0;
+  for (auto [mine, theirs] : llvm::zip(a.getBounds(), b.getBounds())) {
+    if (mine.form != theirs.form)
+      return false;
+    if (mine.range == theirs.range)
+      continue;
+    const Atom *atom = mine.form.getAtom();
+    if (merge == Merge::Widen && !(atom && atom->kind == Atom::Kind::Mod))
+      continue;
+    if (++differences > 1 ||
+        (mine.range + Interval{-1, 1}).intersect(theirs.range).isEmpty())
+      return false;
+  }
+  return true;
+}
+
+/// Adds `record` to those of its place, which are the last of `records`.
+static bool addVariant(History &history, std::vector<Record> &records,
+                       size_t first, Record record, Merge merge) {
+  constexpr size_t maxVariants = 32;
+  MutableArrayRef<Record> variants = MutableArrayRef(records).drop_front(first);
+  if (llvm::any_of(variants,
+                   [&](const Record &old) { return covers(old, record); }))
+    return false;
+
+  Record *partner = llvm::find_if(variants, [&](const Record &old) {
+    return old.known == record.known &&
+           areAlike(*old.guard, *record.guard, merge);
+  });
+  if (partner == variants.end() && variants.size() >= maxVariants)
+    partner = std::ranges::min_element(variants, {}, [&](const Record &old) {
+      Knowledge difference = old.known ^ record.known;
+      return llvm::popcount(uint64_t(difference)) +
+             llvm::popcount(uint64_t(difference >> 64));
+    });
+  if (partner != variants.end()) {
+    const Facts &old = *partner->guard;
+    record.known &= partner->known;
+    record.guard = history.getGuard(
+        merge == Merge::Widen
+            ? old.widen(*record.guard, /*takesForms=*/false).value_or(old)
+            : old.join(*record.guard));
+    if (record == *partner)
+      return false;
+    records.erase(records.begin() + (partner - records.data()));
+  }
+  records.erase(
+      std::remove_if(records.begin() + first, records.end(),
+                     [&](const Record &old) { return covers(record, old); }),
+      records.end());
+  records.push_back(record);
+  return true;
+}
+
+bool Pending::merge(History &history, const Pending &other, Merge merge) {
+  if (records == other.records)
+    return false;
+  std::vector<Record> merged;
+  merged.reserve(std::max(records.size(), other.records.size()));
+  bool changed = false;
+  auto mine = records.begin();
+  size_t first = 0;
+  const Place *current = nullptr;
+  for (const Record &record : other.records) {
+    if (std::exchange(current, record.place) != record.place) {
+      for (; mine != records.end() && getNumber(*mine) < current->number;
+           ++mine)
+        merged.push_back(*mine);
+      first = merged.size();
+      for (; mine != records.end() && mine->place == current; ++mine)
+        merged.push_back(*mine);
+    }
+    changed |= addVariant(history, merged, first, record, merge);
+  }
+  merged.insert(merged.end(), mine, records.end());
+  records = std::move(merged);
+  return changed;
+}

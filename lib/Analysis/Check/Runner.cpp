@@ -1,0 +1,270 @@
+//===- Runner.cpp - Follows a program's control flow with concrete values -===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Runner.h"
+
+#include "Machine.h"
+#include "TPipe.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::ascend::check;
+
+const Fault *Run::find(const Fault &like) const {
+  const Fault *found = llvm::find_if(
+      faults, [&](const Fault &fault) { return fault.isLike(like); });
+  return found == faults.end() ? nullptr : found;
+}
+
+namespace {
+class Runner {
+public:
+  Runner(const Program &program, const Trial &trial,
+         ArrayRef<int64_t> dataValues, int64_t maxSteps)
+      : program(program), trial(trial), dataValues(dataValues),
+        maxSteps(maxSteps), machine(program, run),
+        values(program.algebra.getNumSymbols()) {}
+  Run execute();
+
+private:
+  std::optional<int64_t> evaluate(const Term &term) const {
+    return term.evaluate(values);
+  }
+  /// Ends the run with no verdict on the rest.
+  bool abandon() { return run.isComplete = false; }
+  std::optional<Visit> evaluate(const Site &site);
+  bool signal(Operation *op, PipePair pair, int64_t id, bool sets);
+
+  // Each is false if the run ends.
+  bool step(const Code &code);
+  bool step(const Touch &touch);
+  bool step(const Fence &fence);
+  bool step(const Flag &flag);
+  bool step(const Barrier &barrier);
+  bool step(const Call &call);
+  bool step(const Assign &assign);
+  bool step(const Choose &choose);
+  bool step(const Forget &) { return true; }
+  bool step(const Require &require);
+  bool step(const Unmodelled &) { return abandon(); }
+  bool step(const Branch &branch);
+  bool step(const Loop &loop);
+
+  const Program &program;
+  const Trial &trial;
+  ArrayRef<int64_t> dataValues;
+  int64_t maxSteps;
+  Run run;
+  Machine machine;
+  TPipe tpipe;
+  std::vector<std::optional<int64_t>> values;
+  /// Whether C++ that we cannot see may have set or awaited flags.
+  bool areFlagsUnknown = false;
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Accesses
+//===----------------------------------------------------------------------===//
+
+std::optional<Visit> Runner::evaluate(const Site &site) {
+  constexpr size_t maxStretches = 4096;
+  const Extent &extent = site.extent;
+  std::optional<int64_t> start = evaluate(extent.offset);
+  std::optional<int64_t> bytes = evaluate(extent.bytes);
+  if (!start || !bytes || site.space->untraced)
+    return std::nullopt;
+  Visit visit{&site,
+              {},
+              site.exact,
+              evaluate(site.selfOrdering) > 0,
+              site.reads && evaluate(site.overwrites) == 0};
+  if (*bytes > 0)
+    visit.stretches.push_back({*start, *start + *bytes});
+
+  for (const Extent::Repeat &repeat : extent.repeats) {
+    std::optional<int64_t> count = evaluate(repeat.count);
+    std::optional<int64_t> stride = evaluate(repeat.stride);
+    size_t inner = visit.stretches.size();
+    if (!count || !stride || std::abs(*stride) > INT32_MAX ||
+        *count > int64_t(maxStretches / std::max<size_t>(inner, 1)))
+      return std::nullopt;
+    if (*count < 1)
+      visit.stretches.clear();
+    for (int64_t index = 1; index < *count; ++index)
+      for (size_t part = 0; part < inner; ++part) {
+        auto [first, end] = visit.stretches[part];
+        visit.stretches.push_back(
+            {first + index * *stride, end + index * *stride});
+      }
+  }
+  run.steps += visit.stretches.size();
+  return visit;
+}
+
+bool Runner::step(const Touch &touch) {
+  SmallVector<Visit, 3> visits;
+  for (const Site *site : touch.sites) {
+    if (std::optional<Visit> visit = evaluate(*site))
+      visits.push_back(std::move(*visit));
+    else if (site->writes && !site->space->isGlobal())
+      machine.defineEverything();
+  }
+  machine.touch(visits);
+  return true;
+}
+
+bool Runner::step(const Require &require) {
+  const Requirement &requirement = *require.requirement;
+  std::optional<int64_t> isBroken = evaluate(requirement.fault);
+  if (!isBroken || !requirement.isExact)
+    return true;
+  run.tested.insert(&requirement);
+  Fault fault{requirement.kind, requirement.op};
+  if (!*isBroken || run.find(fault))
+    return true;
+
+  StringRef rest = requirement.message;
+  for (const Term &term : requirement.values) {
+    auto [text, after] = rest.split("{}");
+    std::optional<int64_t> value = evaluate(term);
+    fault.message += text.str() + (value ? std::to_string(*value) : "?");
+    rest = after;
+  }
+  fault.message += rest;
+  fault.advice = requirement.advice;
+  fault.other = requirement.declaration;
+  fault.note = "the buffer";
+  fault.requirement = &requirement;
+  machine.report(std::move(fault));
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Synchronization
+//===----------------------------------------------------------------------===//
+
+bool Runner::signal(Operation *op, PipePair pair, int64_t id, bool sets) {
+  if (program.runsInOrder)
+    return true;
+  if (!isEventId(program, id)) {
+    machine.report({FindingKind::OutOfBounds, op,
+                    "there is no event id " + std::to_string(id)});
+    return false;
+  }
+  if (areFlagsUnknown && machine.isSet(pair, id) == sets)
+    return abandon();
+  return machine.signal(op, pair, id, sets);
+}
+
+bool Runner::step(const Flag &flag) {
+  std::optional<int64_t> id = evaluate(flag.id);
+  return id ? signal(flag.op, flag.pair, *id, flag.sets) : abandon();
+}
+
+bool Runner::step(const Barrier &barrier) {
+  machine.barrier(barrier.pipe);
+  return true;
+}
+
+bool Runner::step(const Fence &fence) {
+  areFlagsUnknown |= fence.isForeign;
+  return step(Barrier{});
+}
+
+bool Runner::step(const Call &call) {
+  std::optional<int64_t> operand = evaluate(call.operand);
+  if (!operand)
+    return abandon();
+  TPipe::Outcome outcome = tpipe.perform(program, call, *operand);
+  if (!outcome.fault.empty()) {
+    if (program.runsInOrder || areFlagsUnknown)
+      return abandon();
+    machine.report({outcome.kind, call.op, outcome.fault.str()});
+    return false;
+  }
+  if (call.result)
+    values[call.result->index] = outcome.result;
+  for (auto [pair, id, sets] : outcome.signals)
+    if (!signal(call.op, pair, id, sets))
+      return false;
+  return !outcome.drains || step(Barrier{});
+}
+
+//===----------------------------------------------------------------------===//
+// Values and control flow
+//===----------------------------------------------------------------------===//
+
+bool Runner::step(const Assign &assign) {
+  values[assign.symbol->index] = evaluate(assign.value);
+  return true;
+}
+
+bool Runner::step(const Choose &choose) {
+  std::optional<int64_t> &value = values[choose.symbol->index];
+  value.reset();
+  if (choose.symbol->source != Source::Data)
+    return true;
+  SmallVector<int64_t> key = {trial.seed};
+  for (const Term &input : choose.inputs)
+    key.push_back(evaluate(input).value_or(0));
+  if (choose.site)
+    key.push_back(machine.getVersion(choose.site->space, key.back()));
+  uint64_t pick = llvm::xxh3_64bits(ArrayRef(
+      reinterpret_cast<const uint8_t *>(key.data()), key.size_in_bytes()));
+  constexpr unsigned uniformSeeds = 2;
+  value =
+      std::clamp(dataValues[(trial.seed < uniformSeeds ? trial.seed : pick) %
+                            dataValues.size()],
+                 choose.symbol->range.lo, choose.symbol->range.hi);
+  run.usedData = true;
+  return true;
+}
+
+bool Runner::step(const Branch &branch) {
+  std::optional<int64_t> condition = evaluate(branch.condition);
+  return condition ? step(*condition ? branch.ifTrue : branch.ifFalse)
+                   : abandon();
+}
+
+bool Runner::step(const Loop &loop) {
+  // Data that keeps a loop going for this long is as good as endless.
+  constexpr int64_t maxIterationsOnData = 32;
+  bool isOnData = false;
+  loop.condition.forEachSymbol(
+      [&](const Atom *symbol) { isOnData |= symbol->source == Source::Data; });
+  for (int64_t iteration = 1; step(loop.body); ++iteration) {
+    std::optional<int64_t> continues = evaluate(loop.condition);
+    if (continues == 0)
+      return true;
+    if (!continues || ++run.steps > maxSteps ||
+        (isOnData && iteration > maxIterationsOnData))
+      return abandon();
+    if (!step(loop.latch))
+      break;
+  }
+  return false;
+}
+
+bool Runner::step(const Code &code) {
+  run.steps += code.size();
+  return llvm::all_of(code, [&](const Instruction &instruction) {
+    return instruction.visit([&](const auto &next) { return step(next); });
+  });
+}
+
+Run Runner::execute() {
+  for (auto [input, value] : llvm::zip(program.inputs, trial.inputs))
+    values[input.symbol->index] = value;
+  if (evaluate(program.launchCondition) != 1)
+    abandon();
+  else if (step(program.code) && !areFlagsUnknown)
+    machine.finish();
+  return std::move(run);
+}
+
+Run check::execute(const Program &program, const Trial &trial,
+                   ArrayRef<int64_t> dataValues, int64_t maxSteps) {
+  return Runner(program, trial, dataValues, maxSteps).execute();
+}

@@ -1,0 +1,53 @@
+//===- CheckOps.cpp - The transform op that runs the checker --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ascend/TransformOps/CheckOps.h"
+
+#include "ascend/Analysis/Checker.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+
+#define GET_OP_CLASSES
+#include "ascend/TransformOps/CheckOps.cpp.inc"
+
+DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
+                                           transform::TransformResults &,
+                                           transform::TransformState &state) {
+  SmallVector<Diagnostic, 1> errors;
+  for (func::FuncOp kernel : getKernelsOf(state, getTarget())) {
+    FailureOr<Chip> chip = getChip(kernel);
+    if (failed(chip))
+      return DiagnosedSilenceableFailure::definiteFailure();
+    CheckReport report = checkKernel(
+        kernel, *chip, {.strict = getStrict(), .scheduled = getScheduled()});
+    for (const CheckFinding &finding : report.findings) {
+      if (finding.isError)
+        errors.push_back(toDiagnostic(finding));
+      else
+        getContext()->getDiagEngine().emit(toDiagnostic(finding));
+    }
+    if (getSummary())
+      mlir::emitRemark(kernel.getLoc())
+          << kernel.getName() << ": " << summarize(report, *chip);
+    if (getProven() && !report.isSynchronizationProven && !report.hasErrors())
+      errors.emplace_back(kernel.getLoc(), DiagnosticSeverity::Error)
+          << "the synchronization of " << kernel.getName() << " is not proven";
+  }
+  if (errors.empty())
+    return DiagnosedSilenceableFailure::success();
+  return DiagnosedSilenceableFailure::silenceableFailure(std::move(errors));
+}
+
+namespace {
+struct CheckOpsExtension
+    : transform::TransformDialectExtension<CheckOpsExtension> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckOpsExtension)
+
+  void init() { registerTransformOps<CheckOp>(); }
+};
+} // namespace
+
+void ascend::registerCheckOps(DialectRegistry &registry) {
+  registry.addExtensions<CheckOpsExtension>();
+}
