@@ -14,6 +14,8 @@
 #include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
+#include "ascend/TransformOps/LoopOps.h"
+#include "ascend/TransformOps/PatternOps.h"
 #include "ascend/TransformOps/PipelineOps.h"
 #include "ascend/TransformOps/QueryOps.h"
 #include "ascend/TransformOps/SimulateOps.h"
@@ -38,6 +40,8 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerBufferOps(registry);
   registerChooseOps(registry);
   registerPipelineOps(registry);
+  registerLoopOps(registry);
+  registerPatternOps(registry);
   registerSimulateOps(registry);
   registerEmitOps(registry);
   registerHandleTypes(registry);

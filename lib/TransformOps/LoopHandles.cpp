@@ -9,8 +9,8 @@
 using namespace mlir;
 using namespace mlir::ascend;
 
-static void explainRefusal(scf::ForOp loop,
-                           DiagnosedSilenceableFailure refusal) {
+void ascend::explainRefusal(scf::ForOp loop,
+                            DiagnosedSilenceableFailure refusal) {
   SmallVector<Diagnostic> diagnostics;
   refusal.takeDiagnostics(diagnostics);
   (void)refusal.silence();

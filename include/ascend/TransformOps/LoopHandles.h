@@ -25,6 +25,9 @@ DiagnosedSilenceableFailure applyToLoops(transform::TransformRewriter &rewriter,
                                          Value target, bool whereLegal,
                                          LoopStep step);
 
+/// Silences a refusal, and says in a remark that the loop is left alone.
+void explainRefusal(scf::ForOp loop, DiagnosedSilenceableFailure refusal);
+
 } // namespace mlir::ascend
 
 #endif // ASCEND_TRANSFORMOPS_LOOPHANDLES_H

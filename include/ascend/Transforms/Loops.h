@@ -17,11 +17,45 @@ inline constexpr int64_t maxUnrolledOps = 200'000;
 /// one, or one whose step is known not to be positive.
 DiagnosedSilenceableFailure requireCountable(scf::ForOp loop, StringRef step);
 
-/// The number of iterations, or some number below one if there are none.
-Value createTripCount(OpBuilder &builder, scf::ForOp loop);
+/// The number of iterations, or some number below one if there are none. With
+/// `from`, it counts from that value of the induction variable.
+Value createTripCount(OpBuilder &builder, scf::ForOp loop, Value from = {});
 
 /// A constant of the loop's own integer type.
 Value createLoopConstant(OpBuilder &builder, scf::ForOp loop, int64_t value);
+
+/// `count` times the loop's step.
+Value createSteps(OpBuilder &builder, scf::ForOp loop, int64_t count);
+
+/// Whether `factor` steps of the loop fit in 32 bits, as far as is known.
+bool canGroup(scf::ForOp loop, int64_t factor);
+
+/// Refuses if `factor` copies of the body are too many, or their steps
+/// overflow. The message starts with `doing` and the factor.
+DiagnosedSilenceableFailure requireCopyable(scf::ForOp loop, int64_t factor,
+                                            StringRef doing);
+
+/// What `build` makes and gives, if `condition` holds or is null; else
+/// `others`.
+SmallVector<Value> createGuarded(OpBuilder &builder, Location location,
+                                 Value condition, ValueRange others,
+                                 function_ref<SmallVector<Value>()> build);
+
+/// Fills a loop's body, given its induction variable and its carried values,
+/// and gives what it yields.
+using BodyBuilder = function_ref<SmallVector<Value>(Value, ValueRange)>;
+
+/// A loop over as many whole groups of `factor` iterations as the first `trips`
+/// iterations of `loop` hold.
+scf::ForOp createGroupedLoop(OpBuilder &builder, scf::ForOp loop, Value trips,
+                             int64_t factor, BodyBuilder buildBody);
+
+/// Makes `loop` go on from where such a loop ends.
+void resumeAfter(RewriterBase &rewriter, scf::ForOp loop, scf::ForOp grouped);
+
+/// Copies the body for one iteration, and gives what that yields.
+SmallVector<Value> cloneIteration(OpBuilder &builder, scf::ForOp loop,
+                                  Value inductionVar, ValueRange carried);
 
 /// Erases the ops of `block` that have no effect and no use.
 void eraseDeadOps(RewriterBase &rewriter, Block &block);

@@ -1,0 +1,231 @@
+//===- LoopOps.cpp - Reshaping loops and their tiles ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ascend/TransformOps/LoopOps.h"
+
+#include "ascend/TransformOps/LoopHandles.h"
+#include "ascend/Transforms/CacheHints.h"
+#include "ascend/Transforms/Reshape.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+using namespace mlir::transform;
+
+#define GET_OP_CLASSES
+#include "ascend/TransformOps/LoopOps.cpp.inc"
+
+using SurveyedStep = function_ref<DiagnosedSilenceableFailure(
+    scf::ForOp loop, size_t index, const BufferSurvey &survey)>;
+
+/// `applyToLoops`, with one survey for each analysis that it makes.
+static DiagnosedSilenceableFailure
+applyToSurveyedLoops(TransformRewriter &rewriter, TransformState &state,
+                     Value target, bool whereLegal, SurveyedStep step) {
+  std::optional<BufferSurvey> survey;
+  std::pair<Operation *, int> surveyed;
+  return applyToLoops(rewriter, state, target, whereLegal,
+                      [&](scf::ForOp loop, size_t index,
+                          function_ref<KernelAccesses &()> getAccesses) {
+                        std::pair<Operation *, int> round = {loop, 0};
+                        for (; !isa<func::FuncOp>(round.first); ++round.second)
+                          round.first = round.first->getParentOp();
+                        if (std::exchange(surveyed, round) != round)
+                          survey.emplace(getAccesses());
+                        return step(loop, index, *survey);
+                      });
+}
+
+template <typename OpType, typename Step>
+static DiagnosedSilenceableFailure
+applyRetiling(OpType op, TransformRewriter &rewriter, TransformResults &results,
+              TransformState &state, Step retile) {
+  SmallVector<int64_t> factors;
+  DiagnosedSilenceableFailure outcome =
+      getCounts(state, op, op.getTarget(), op.getFactor(),
+                op.getStaticFactorAttr(), factors);
+  if (!outcome.succeeded())
+    return outcome;
+
+  SetVector<Operation *> main, remainder;
+  outcome = applyToSurveyedLoops(
+      rewriter, state, op.getTarget(), op.getWhereLegal(),
+      [&](scf::ForOp loop, size_t index, const BufferSurvey &survey) {
+        // Inner results are about to be copied or erased.
+        SmallVector<Operation *> inner;
+        loop.getBody()->walk(
+            [&](scf::ForOp nested) { inner.push_back(nested); });
+        Unrolled result;
+        DiagnosedSilenceableFailure done =
+            retile(survey, loop, factors[index], result);
+        if (done.succeeded() && !result.remainder && factors[index] > 1)
+          for (Operation *nested : inner) {
+            main.remove(nested);
+            remainder.remove(nested);
+          }
+        if (result.main)
+          main.insert(result.main);
+        if (result.remainder)
+          remainder.insert(result.remainder);
+        return done;
+      });
+  if (outcome.succeeded()) {
+    results.set(op->getResult(0), main);
+    results.set(op->getResult(1), remainder);
+  }
+  return outcome;
+}
+
+DiagnosedSilenceableFailure CoarsenOp::apply(TransformRewriter &rewriter,
+                                             TransformResults &results,
+                                             TransformState &state) {
+  return applyRetiling(*this, rewriter, results, state,
+                       [&](const BufferSurvey &survey, scf::ForOp loop,
+                           int64_t factor, Unrolled &result) {
+                         return coarsen(rewriter, survey, loop, factor,
+                                        /*mustFit=*/getWhereLegal(), result);
+                       });
+}
+
+DiagnosedSilenceableFailure SplitOp::apply(TransformRewriter &rewriter,
+                                           TransformResults &results,
+                                           TransformState &state) {
+  return applyRetiling(*this, rewriter, results, state,
+                       [&](const BufferSurvey &survey, scf::ForOp loop,
+                           int64_t factor, Unrolled &result) {
+                         return split(rewriter, survey, loop, factor, result);
+                       });
+}
+
+DiagnosedSilenceableFailure HoistOp::apply(TransformRewriter &rewriter,
+                                           TransformResults &,
+                                           TransformState &state) {
+  return applyToSurveyedLoops(
+      rewriter, state, getTarget(), getWhereLegal(),
+      [&](scf::ForOp loop, size_t, const BufferSurvey &survey) {
+        return hoist(rewriter, survey, loop, /*mustFit=*/getWhereLegal());
+      });
+}
+
+DiagnosedSilenceableFailure PeelOp::apply(TransformRewriter &rewriter,
+                                          TransformResults &,
+                                          TransformState &state) {
+  SmallVector<int64_t> counts;
+  DiagnosedSilenceableFailure read =
+      getCounts(state, *this, getTarget(), getIterations(),
+                getStaticIterationsAttr(), counts);
+  if (!read.succeeded())
+    return read;
+  return applyToLoops(
+      rewriter, state, getTarget(), getWhereLegal(),
+      [&](scf::ForOp loop, size_t index, function_ref<KernelAccesses &()>) {
+        return peel(rewriter, loop, counts[index], getBack());
+      });
+}
+
+/// Groups the loops of `chosen` in one kernel, and rewrites them once no more
+/// can be refused.
+static DiagnosedSilenceableFailure
+fuseWithin(RewriterBase &rewriter, func::FuncOp kernel,
+           const DenseSet<Operation *> &chosen, bool whereLegal,
+           SmallVectorImpl<Operation *> &fused) {
+  DiagnosedSilenceableFailure outcome =
+      requireStage(kernel, Stage::Sequential, "fuse");
+  if (!outcome.succeeded())
+    return outcome;
+  FailureOr<Chip> chip = getChip(kernel);
+  if (failed(chip))
+    return DiagnosedSilenceableFailure::definiteFailure();
+  KernelAccesses accesses(kernel, *chip);
+  BufferSurvey survey(accesses);
+
+  llvm::MapVector<Block *, SmallVector<scf::ForOp>> siblings;
+  kernel.walk([&](scf::ForOp loop) {
+    if (chosen.contains(loop))
+      siblings[loop->getBlock()].push_back(loop);
+  });
+  std::deque<FusedLoops> groups;
+  for (auto &[block, loops] : siblings) {
+    if (loops.size() == 1 && !whereLegal)
+      return emitSilenceableFailure(loops.front())
+             << "cannot fuse: the handle holds no other loop of this block";
+    groups.emplace_back(survey, loops.front());
+    for (scf::ForOp loop : llvm::drop_begin(loops)) {
+      DiagnosedSilenceableFailure added = groups.back().add(loop);
+      if (added.succeeded())
+        continue;
+      if (!whereLegal)
+        return added;
+      explainRefusal(loop, std::move(added));
+      groups.emplace_back(survey, loop);
+    }
+  }
+  for (const FusedLoops &group : groups)
+    fused.push_back(group.rewrite(rewriter));
+  return outcome;
+}
+
+DiagnosedSilenceableFailure FuseOp::apply(TransformRewriter &rewriter,
+                                          TransformResults &results,
+                                          TransformState &state) {
+  DenseSet<Operation *> chosen;
+  for (Operation *op : state.getPayloadOps(getTarget())) {
+    if (!isa<scf::ForOp>(op) && getWhereLegal())
+      continue;
+    if (!isa<scf::ForOp>(op))
+      return emitSilenceableFailure(op)
+             << "expected an scf.for, not '" << op->getName() << "'";
+    if (DiagnosedSilenceableFailure allowed =
+            requireStage(op, Stage::Sequential, "fuse");
+        !allowed.succeeded())
+      return allowed;
+    chosen.insert(op);
+  }
+  SmallVector<Operation *> fused;
+  DiagnosedSilenceableFailure outcome =
+      applyToKernels(rewriter, state, getTarget(), [&](func::FuncOp kernel) {
+        return fuseWithin(rewriter, kernel, chosen, getWhereLegal(), fused);
+      });
+  if (outcome.succeeded())
+    results.set(getOperation()->getResult(0), fused);
+  return outcome;
+}
+
+DiagnosedSilenceableFailure SetCacheHintOp::apply(TransformRewriter &rewriter,
+                                                  TransformResults &,
+                                                  TransformState &state) {
+  return applyToKernels(rewriter, state, getTarget(), [&](func::FuncOp kernel) {
+    DiagnosedSilenceableFailure allowed =
+        requireStage(kernel, Stage::Sequential, "set_cache_hint");
+    if (!allowed.succeeded())
+      return allowed;
+    FailureOr<Chip> chip = getChip(kernel);
+    if (failed(chip))
+      return DiagnosedSilenceableFailure::definiteFailure();
+    KernelAccesses accesses(kernel, *chip);
+    return setCacheHint(rewriter, accesses,
+                        getArguments() ? llvm::to_vector(*getArguments())
+                                       : findStreamedArguments(accesses),
+                        getCached() ? ascendc::CacheMode::CACHE_MODE_NORMAL
+                                    : ascendc::CacheMode::CACHE_MODE_DISABLE);
+  });
+}
+
+namespace {
+struct LoopExtension : TransformDialectExtension<LoopExtension> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoopExtension)
+  LoopExtension() {
+    declareGeneratedDialect<AscendDialect>();
+    declareGeneratedDialect<arith::ArithDialect>();
+    declareGeneratedDialect<scf::SCFDialect>();
+    registerTransformOps<
+#define GET_OP_LIST
+#include "ascend/TransformOps/LoopOps.cpp.inc"
+        >();
+  }
+};
+} // namespace
+
+void ascend::registerLoopOps(DialectRegistry &registry) {
+  registry.addExtensions<LoopExtension>();
+}
