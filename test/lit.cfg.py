@@ -26,6 +26,7 @@ peer = os.environ.get("PYASC_BIN")
 if peer:
     config.available_features.add("pyasc-tools")
     config.environment["PYASC_BIN"] = peer
+    config.substitutions.append(("%pyasc-translate", f"{peer}/ascir-translate -mlir-to-ascendc"))
 
 if (build / "lib" / "AscendTransformPython.so").exists():
     config.available_features.add("python-plugin")

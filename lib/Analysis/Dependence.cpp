@@ -18,6 +18,9 @@ scf::ForOp ascend::getRotationLoop(BufferOp buffer) {
 /// Two executions of one buffer's declaration.
 static bool instancesMayShareBytes(const Storage &storage,
                                    Separation separation) {
+  // One with no static size has a single InitBuffer, outside all loops.
+  if (storage.stride == Interval::infinity)
+    return true;
   if (!storage.address)
     return storage.escapes;
   if (storage.isRing || storage.slots == 1 || separation.orMore ||

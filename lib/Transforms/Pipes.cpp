@@ -3,13 +3,16 @@
 
 #include "Transforms/Pipes.h"
 
-#include "ascend/Dialect/AscendC/QueueOps.h"
-
 using namespace mlir;
 
-Value ascend::unifyPipes(RewriterBase &rewriter, func::FuncOp kernel) {
+SmallVector<ascendc::PipeOp> ascend::findPipes(func::FuncOp kernel) {
   SmallVector<ascendc::PipeOp> pipes;
   kernel.walk([&](ascendc::PipeOp pipe) { pipes.push_back(pipe); });
+  return pipes;
+}
+
+Value ascend::unifyPipes(RewriterBase &rewriter, func::FuncOp kernel) {
+  SmallVector<ascendc::PipeOp> pipes = findPipes(kernel);
   if (pipes.empty())
     return nullptr;
   Operation *start = &kernel.front().front();

@@ -155,7 +155,28 @@ private:
 };
 } // namespace
 
+/// An i1 is C++'s bool, as pyasc's front end means it: true widens to 1, and
+/// all but zero narrows to true. Upstream would fold these casts otherwise.
+static void spellOutBooleanCasts(RewriterBase &rewriter, func::FuncOp kernel) {
+  kernel.walk([&](Operation *op) {
+    if (!isa<arith::ExtSIOp, arith::SIToFPOp, arith::TruncIOp>(op))
+      return;
+    Value source = op->getOperand(0);
+    Type type = op->getResult(0).getType();
+    rewriter.setInsertionPoint(op);
+    if (type.isInteger(1))
+      rewriter.replaceOpWithNewOp<arith::CmpIOp>(
+          op, arith::CmpIPredicate::ne, source,
+          createInteger(rewriter, op->getLoc(), 0, source.getType()));
+    else if (source.getType().isInteger(1) && type.isInteger())
+      rewriter.replaceOpWithNewOp<arith::ExtUIOp>(op, type, source);
+    else if (source.getType().isInteger(1))
+      rewriter.replaceOpWithNewOp<arith::UIToFPOp>(op, type, source);
+  });
+}
+
 void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
+  spellOutBooleanCasts(rewriter, kernel);
   MLIRContext *context = kernel.getContext();
   RewritePatternSet patterns(context);
   for (RegisteredOperationName name : context->getRegisteredOperations())
@@ -254,6 +275,14 @@ static bool closeCounter(RewriterBase &rewriter, scf::ForOp loop,
   return true;
 }
 
+/// In a narrower type, the distance between the bounds can overflow.
+static bool isCountable(scf::ForOp loop) {
+  Type type = loop.getStep().getType();
+  return !loop.getUnsignedCmp() &&
+         (type.isIndex() || type.getIntOrFloatBitWidth() >= 32) &&
+         getConstantIntValue(loop.getStep()).value_or(1) > 0;
+}
+
 void ascend::simplifyScalarsAndCounters(RewriterBase &rewriter,
                                         func::FuncOp kernel) {
   // A counter that runs through a nest is closed one level in each round.
@@ -261,7 +290,7 @@ void ascend::simplifyScalarsAndCounters(RewriterBase &rewriter,
     simplifyScalars(rewriter, kernel);
     changed = false;
     kernel.walk([&](scf::ForOp loop) {
-      if (!requireCountable(loop, "normalize").succeeded())
+      if (!isCountable(loop))
         return;
       for (BlockArgument carried : loop.getRegionIterArgs())
         changed |= closeCounter(rewriter, loop, carried);

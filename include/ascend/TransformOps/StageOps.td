@@ -45,7 +45,7 @@ def FinalizeOp : Ascend_InPlaceOp<"finalize"> {
     struct declarations. Helpers that nothing calls any more are removed.
 
     With `keep_sync` it finishes front-end kernels too, with the queues,
-    addresses and flags that it was written with.
+    addresses and flags that they were written with.
 
     ```mlir
     transform.ascend.finalize %kernel : !transform.ascend.kernel

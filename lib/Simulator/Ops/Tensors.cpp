@@ -45,6 +45,21 @@ static void compilePlaced(Compiler &c) {
   });
 }
 
+/// Whether a branch or a loop may hand the tensor on past the end of its block.
+static bool isYielded(Value tensor) {
+  SetVector<Value> tensors;
+  tensors.insert(tensor);
+  for (size_t next = 0; next < tensors.size(); ++next)
+    for (Operation *user : tensors[next].getUsers()) {
+      if (user->hasTrait<OpTrait::IsTerminator>())
+        return true;
+      for (Value result : user->getResults())
+        if (isa<ascendc::LocalTensorType>(result.getType()))
+          tensors.insert(result);
+    }
+  return false;
+}
+
 static void compileAutomatic(Compiler &c) {
   c.program.isSequential = true;
   Value value = c.op->getResult(0);
@@ -53,8 +68,13 @@ static void compileAutomatic(Compiler &c) {
   if (extents.empty())
     for (int64_t extent : cast<ShapedType>(value.getType()).getShape())
       staticBytes = getOffset(extent, staticBytes);
-  Reg result = c.defineResult(Memory::UB), storage = c.allocate();
+  // Each execution makes a new tensor, and earlier ones may still be in use.
+  std::array<Reg, 8> storages{};
+  size_t alive = isYielded(value) ? storages.size() : 1;
+  std::generate_n(storages.begin(), alive, [&] { return c.allocate(); });
+  Reg result = c.defineResult(Memory::UB), executions = c.allocate();
   c.emit([=](Core &core) {
+    Reg storage = storages[core[executions].integer++ % alive];
     int64_t bytes = staticBytes;
     for (Reg extent : extents)
       bytes = getOffset(core.get(extent), bytes);

@@ -75,7 +75,11 @@ DiagnosedSilenceableFailure ascend::finalizeAsWritten(RewriterBase &rewriter,
                          result = checkPortable(copy);
                        if (!result.succeeded())
                          return result;
-                       if (!unifyPipes(untracked, copy))
+                       // A lone TPipe stays where it is: in a loop, it starts
+                       // afresh each time.
+                       if (size_t pipes = findPipes(copy).size(); pipes > 1)
+                         unifyPipes(untracked, copy);
+                       else if (pipes == 0)
                          addStaticFrame(untracked, copy);
                        finish(untracked, copy, module);
                        return result;

@@ -270,10 +270,13 @@ void OwnershipLowering::lower(const Buffer &entry) {
                                                   constant(slotLoc, factor));
     };
     // A view is cheaper, but reaches to the end of the last slot.
-    replace(slot, entry.needsLength && slots > 1
-                      ? createTensor(buffer, times(stride), bytes)
-                      : createView(rewriter, slotLoc, whole, type,
-                                   times(stride * 8 / getElementBits(type))));
+    if (entry.needsLength)
+      replace(slot, createTensor(buffer, times(stride), bytes));
+    else if (isZeroInteger(index))
+      replace(slot, whole);
+    else
+      replace(slot, createView(rewriter, slotLoc, whole, type,
+                               times(stride * 8 / getElementBits(type))));
   }
   replace(buffer, whole);
 }

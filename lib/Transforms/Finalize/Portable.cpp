@@ -100,16 +100,6 @@ static Value expand(OpBuilder &builder, Operation *op) {
       .Default(Value());
 }
 
-/// The translator has no floordivsi, and its ceildivsi is right only for a
-/// dividend that is not negative and a positive divisor.
-static bool needsExpansion(Operation *op, IndexAnalysis &indices) {
-  if (isa<arith::CeilDivSIOp>(op))
-    return !indices.isNonNegative(indices.get(op->getOperand(0))) ||
-           !indices.isNonNegative(indices.get(op->getOperand(1)));
-  return isa<arith::FloorDivSIOp, arith::CeilDivUIOp>(op) ||
-         op->getName().getDialectNamespace() == "affine";
-}
-
 namespace {
 /// Applies `patterns` to single ops, through a rewriter's listener.
 class Expander : PatternRewriter {
@@ -148,19 +138,13 @@ static void dropNewerFlags(RewriterBase &rewriter, Operation *op) {
 }
 
 void finalization::makePortable(RewriterBase &rewriter, func::FuncOp kernel) {
-  IndexAnalysis indices;
-  SmallVector<Operation *> divisions;
-  kernel.walk([&](Operation *op) {
-    if (needsExpansion(op, indices))
-      divisions.push_back(op);
-  });
   Expander expander(rewriter);
-  for (Operation *op : divisions)
-    expander.expand(op);
-
-  kernel.walk([&](Operation *op) {
+  kernel.getBody().walk([&](Operation *op) {
     rewriter.setInsertionPoint(op);
-    if (Value replacement = op == kernel ? Value() : expand(rewriter, op))
+    if (isa<arith::FloorDivSIOp, arith::CeilDivUIOp>(op) ||
+        op->getName().getDialectNamespace() == "affine")
+      expander.expand(op);
+    else if (Value replacement = expand(rewriter, op))
       rewriter.replaceOp(op, replacement);
     else
       dropNewerFlags(rewriter, op);

@@ -47,6 +47,22 @@ static DiagnosedSilenceableFailure simplify(Draft &draft) {
   return DiagnosedSilenceableFailure::success();
 }
 
+/// One remark for each kind of op, at the first of them.
+static DiagnosedSilenceableFailure remarkOnOpaqueOps(Draft &draft) {
+  KernelAccesses accesses(draft.kernel, draft.chip);
+  DenseSet<OperationName> seen;
+  draft.kernel.walk([&](Operation *op) {
+    const OpEffects *effects = accesses.getEffects(op);
+    if (effects && effects->isFence && seen.insert(op->getName()).second)
+      draft.remarks.emplace_back(
+          op->getLoc(),
+          ("'" + op->getName().getStringRef() +
+           "' is opaque: it is left as it is, and all pipes drain around it")
+              .str());
+  });
+  return DiagnosedSilenceableFailure::success();
+}
+
 DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
                                               func::FuncOp kernel,
                                               ModuleOp module,
@@ -62,7 +78,7 @@ DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
         for (auto step : {dropSynchronization, simplify, checkStructure,
                           rewriteInPlaceQueues, placeAllocations, convertQueues,
                           convertPlacedTensors, convertAutomaticTensors,
-                          dropPipes, simplify})
+                          dropPipes, simplify, remarkOnOpaqueOps})
           if (auto result = step(draft); !result.succeeded())
             return result;
         setStage(untracked, copy, Stage::Sequential);

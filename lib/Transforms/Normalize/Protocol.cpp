@@ -105,35 +105,43 @@ static void dropPools(Draft &draft) {
     rewriter.eraseOp(pool);
 }
 
+/// Whether `op` takes back all that the TPipe has given out.
+static bool restartsPipe(Operation *op) {
+  return isa<PipeResetOp, PipeDestroyOp, PipeInitOp>(op) ||
+         (isa<PipeOp>(op) && op->getParentOfType<LoopLikeOpInterface>());
+}
+
 DiagnosedSilenceableFailure normalization::dropPipes(Draft &draft) {
   RewriterBase &rewriter = draft.rewriter;
   dropPools(draft);
-  Value pipe = unifyPipes(rewriter, draft.kernel);
-  if (!pipe)
-    return DiagnosedSilenceableFailure::success();
-
-  SmallVector<Operation *> restarts =
-      draft.collect<PipeResetOp, PipeDestroyOp, PipeInitOp>();
-  for (Operation *user : pipe.getUsers()) {
-    if (isa<PipeResetOp, PipeDestroyOp, PipeInitOp>(user))
-      continue;
-    if (restarts.empty())
+  SmallVector<Operation *> ops =
+      draft.collect<PipeOp, PipeResetOp, PipeDestroyOp, PipeInitOp>();
+  Operation *dependent = nullptr;
+  for (PipeOp pipe : findPipes(draft.kernel))
+    for (Operation *user : pipe->getUsers())
+      if (!restartsPipe(user))
+        dependent = user;
+  if (dependent) {
+    auto *restart = llvm::find_if(ops, restartsPipe);
+    if (restart == ops.end()) {
+      unifyPipes(rewriter, draft.kernel);
       return DiagnosedSilenceableFailure::success();
+    }
     DiagnosedSilenceableFailure refusal =
-        emitSilenceableFailure(restarts.front())
+        emitSilenceableFailure(*restart)
         << "this would take back the memory and event ids of the scheduled "
            "kernel; finish the kernel with `finalize keep_sync`";
-    refusal.attachNote(user->getLoc())
+    refusal.attachNote(dependent->getLoc())
         << "it must stay for the sake of this op";
     return refusal;
   }
-  for (Operation *restart : restarts) {
-    rewriter.setInsertionPoint(restart);
-    // Reset also puts the mask and the atomic mode back.
-    if (isa<PipeResetOp>(restart))
-      InitSocStateOp::create(rewriter, restart->getLoc());
-    rewriter.eraseOp(restart);
+
+  for (Operation *op : llvm::reverse(ops)) {
+    rewriter.setInsertionPoint(op);
+    // These also put the mask and the atomic mode back.
+    if (restartsPipe(op) && isa<PipeResetOp, PipeOp>(op))
+      InitSocStateOp::create(rewriter, op->getLoc());
+    rewriter.eraseOp(op);
   }
-  rewriter.eraseOp(pipe.getDefiningOp());
   return DiagnosedSilenceableFailure::success();
 }
