@@ -115,11 +115,18 @@ namespace {
 /// Unlike upstream's, it also lifts ops out of the branches within a loop.
 class InvariantHoister {
 public:
-  explicit InvariantHoister(RewriterBase &rewriter) : rewriter(rewriter) {}
+  /// Moving an op makes its block forget its order, which asking for effects
+  /// would then recompute, so all is decided first.
+  void run(RewriterBase &rewriter, Block &block) {
+    visit(block);
+    for (auto [op, loop] : moves)
+      rewriter.moveOpBefore(op, loop);
+  }
 
+private:
   void visit(Block &block) {
     depths[&block] = loops.size();
-    for (Operation &op : llvm::make_early_inc_range(block)) {
+    for (Operation &op : block) {
       if (isa<scf::ForOp, scf::WhileOp>(op)) {
         loops.push_back(&op);
         visitRegions(op);
@@ -132,7 +139,6 @@ public:
     }
   }
 
-private:
   void visitRegions(Operation &op) {
     for (Region &region : op.getRegions())
       for (Block &block : region)
@@ -141,15 +147,19 @@ private:
 
   void hoist(Operation &op) {
     unsigned depth = 0;
-    for (Value operand : op.getOperands())
-      depth = std::max(depth, depths.lookup(operand.getParentBlock()));
+    for (Value operand : op.getOperands()) {
+      Operation *target = moves.lookup(operand.getDefiningOp());
+      depth = std::max(depth, depths.lookup(target ? target->getBlock()
+                                                   : operand.getParentBlock()));
+    }
     if (depth < loops.size() && op.getNumResults() && !op.getNumRegions() &&
         isPure(&op))
-      rewriter.moveOpBefore(&op, loops[depth]);
+      moves[&op] = loops[depth];
   }
 
-  RewriterBase &rewriter;
   SmallVector<Operation *> loops;
+  /// The loop before which each invariant op goes.
+  llvm::MapVector<Operation *, Operation *> moves;
   /// How many loops enclose each block.
   DenseMap<Block *, unsigned> depths;
 };
@@ -196,7 +206,7 @@ void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
   bool merged = true;
   for (int round = 0; merged && round < maxRounds; ++round) {
     (void)applyPatternsGreedily(kernel.getBody(), frozen, config);
-    InvariantHoister(rewriter).visit(kernel.front());
+    InvariantHoister().run(rewriter, kernel.front());
     DominanceInfo dominance(kernel);
     merged = false;
     eliminateCommonSubExpressions(rewriter, dominance, kernel, &merged);

@@ -38,7 +38,7 @@ refused(
     """,
 )
 refused(
-    "'!transform.ascend.pipe<mte2>' cannot hold this 'ascendc.data_copy_l2', which does no work on that pipe",
+    "'!transform.ascend.pipe<mte2>' cannot hold this 'ascendc.data_copy_l2'",
     """
     transform.structured.match ops{["ascendc.data_copy_l2"]} in %root
         : (!ops) -> !transform.ascend.pipe<mte2>

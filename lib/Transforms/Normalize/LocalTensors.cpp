@@ -7,6 +7,7 @@
 #include "Transforms/Tensors.h"
 #include "ascend/Analysis/Liveness.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
+#include "ascend/Dialect/AscendC/VectorOps.h"
 #include "ascend/Hardware/Mapping.h"
 #include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -218,6 +219,12 @@ DiagnosedSilenceableFailure normalization::convertPlacedTensors(Draft &draft) {
     foldPosition(draft.rewriter, cast<LocalTensorGetPositionOp>(query),
                  accesses);
 
+  // Where addresses are handled as numbers, each memory keeps its layout.
+  if (!findForeignCode(draft).empty() ||
+      !draft.collect<LocalTensorGetPhyAddrOp, TransDataTo5hdUintListOp>()
+           .empty())
+    for (Placed &tensor : tensors)
+      tensor.begin = 0;
   llvm::stable_sort(tensors, [](const Placed &a, const Placed &b) {
     return std::pair(a.memory, a.begin) < std::pair(b.memory, b.begin);
   });

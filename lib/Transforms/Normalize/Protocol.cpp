@@ -19,6 +19,11 @@ using namespace mlir::ascend;
 using namespace mlir::ascend::normalization;
 using namespace mlir::ascendc;
 
+SmallVector<Operation *> normalization::findForeignCode(Draft &draft) {
+  return draft.collect<emitasc::VerbatimOp, emitasc::CallOpaqueOp,
+                       emitc::VerbatimOp, emitc::CallOpaqueOp, func::CallOp>();
+}
+
 /// Whether some C++ names a call that sets or awaits a flag, or is given an id.
 static bool handlesFlags(Operation *foreign) {
   static const llvm::Regex flagCall(
@@ -50,9 +55,7 @@ static Operation *findOneSidedFlag(ArrayRef<Operation *> flags) {
 }
 
 DiagnosedSilenceableFailure normalization::dropSynchronization(Draft &draft) {
-  SmallVector<Operation *> foreign =
-      draft.collect<emitasc::VerbatimOp, emitasc::CallOpaqueOp,
-                    emitc::VerbatimOp, emitc::CallOpaqueOp, func::CallOp>();
+  SmallVector<Operation *> foreign = findForeignCode(draft);
   SmallVector<Operation *> flags = draft.collect<SetFlagOp, WaitFlagOp>();
   auto *sharer = llvm::find_if(foreign, handlesFlags);
   if (sharer != foreign.end())

@@ -38,6 +38,9 @@ DiagnosedSilenceableFailure convertPlacedTensors(Draft &draft);
 DiagnosedSilenceableFailure convertAutomaticTensors(Draft &draft);
 DiagnosedSilenceableFailure dropPipes(Draft &draft);
 
+/// Verbatim C++, and calls of functions that are defined elsewhere.
+SmallVector<Operation *> findForeignCode(Draft &draft);
+
 /// Whole blocks that hold up to `bytes` bytes, if `memory` can have that many.
 std::optional<int64_t> getStaticSize(Interval bytes, Memory memory,
                                      const Chip &chip);

@@ -105,3 +105,20 @@ func.func @pools_and_resets(%xp: !ptr, %yp: !ptr, %n: i32) attributes {ascendc.g
   ascendc.pipe.reset %pipe : !ascendc.pipe
   return
 }
+
+// The C++ may reach these by their addresses, so they keep their places.
+// CHECK-LABEL: @layout_is_kept
+// CHECK: %[[ALL:.+]] = ascend.buffer vecin bytes 1280
+// CHECK-NEXT: subindex %[[ALL]][%c64_i32]
+// CHECK-NEXT: subindex %[[ALL]][%c256_i32]
+func.func @layout_is_kept(%n: i32) attributes {ascendc.global} {
+  %u64 = "emitc.constant"() <{value = 64 : ui32}> : () -> ui32
+  %u256 = "emitc.constant"() <{value = 256 : ui32}> : () -> ui32
+  %u1024 = "emitc.constant"() <{value = 1024 : ui32}> : () -> ui32
+  %a = ascendc.local_tensor_v2 vecin, %u256, %u64 : !ub
+  %b = ascendc.local_tensor_v2 vecin, %u1024, %u64 : !ub
+  // expected-remark @below {{'emitasc.verbatim' is opaque}}
+  emitasc.verbatim "*(__ubuf__ float *)1024 = 1;"
+  ascendc.abs_l2 %a, %b, %n : !ub, !ub, i32
+  return
+}

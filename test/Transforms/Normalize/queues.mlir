@@ -41,6 +41,8 @@ func.func @pop(%q: !queue, %yp: !ptr, %row: i32) attributes {ascendc.aicore} {
   return
 }
 
+// END OF HELPERS, which random-queues.py shares.
+
 // Two tensors are in flight within an iteration, and leave in the order in which they came.
 // CHECK-LABEL: @paired
 // CHECK: scf.for
