@@ -5,6 +5,7 @@
 
 #include "ascend/Transforms/Reshape.h"
 
+#include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -121,13 +122,13 @@ DiagnosedSilenceableFailure FusedLoops::add(scf::ForOp loop) {
 /// The induction variable of `loop` in the same iteration of `fused`.
 static Value translate(OpBuilder &builder, scf::ForOp fused, scf::ForOp loop) {
   Location location = loop.getLoc();
-  Value offset = builder.createOrFold<arith::SubIOp>(
-      location, fused.getInductionVar(), fused.getLowerBound());
-  if (!isEqualConstantIntOrValue(loop.getStep(), fused.getStep()))
-    offset = builder.createOrFold<arith::MulIOp>(
-        location,
-        builder.createOrFold<arith::DivSIOp>(location, offset, fused.getStep()),
-        loop.getStep());
+  Value offset =
+      isEqualConstantIntOrValue(loop.getStep(), fused.getStep())
+          ? builder.createOrFold<arith::SubIOp>(
+                location, fused.getInductionVar(), fused.getLowerBound())
+          : builder.createOrFold<arith::MulIOp>(
+                location, createIterationNumber(builder, fused),
+                loop.getStep());
   return builder.createOrFold<arith::AddIOp>(location, offset,
                                              loop.getLowerBound());
 }

@@ -27,20 +27,25 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
   OpBuilder::InsertionGuard guard(rewriter);
   rewriter.setInsertionPoint(loop);
   Location location = loop.getLoc();
-  auto stepsAfter = [&](Value start, int64_t steps) {
+  auto advance = [&](Value start, Value steps) {
     return rewriter.createOrFold<arith::AddIOp>(
-        location, start, createSteps(rewriter, loop, steps));
+        location, start,
+        rewriter.createOrFold<arith::MulIOp>(location, steps, loop.getStep()));
+  };
+  auto constant = [&](int64_t value) {
+    return createLoopConstant(rewriter, loop, value);
   };
   Value trips = createTripCount(rewriter, loop), start = loop.getLowerBound();
   SmallVector<Value> carried = loop.getInitArgs();
   SmallVector<OpOperand *> oldUses;
   if (fromBack) {
-    // With too few iterations, this lies before the lower bound.
-    Value kept = rewriter.createOrFold<arith::SubIOp>(
-        location, trips, createLoopConstant(rewriter, loop, count));
-    start = rewriter.createOrFold<arith::AddIOp>(
-        location, start,
-        rewriter.createOrFold<arith::MulIOp>(location, kept, loop.getStep()));
+    // With too few iterations, this is negative.
+    Value kept =
+        rewriter.createOrFold<arith::SubIOp>(location, trips, constant(count));
+    Value end = advance(start, rewriter.createOrFold<arith::MaxSIOp>(
+                                   location, kept, constant(0)));
+    start = advance(start, kept);
+    rewriter.modifyOpInPlace(loop, [&] { loop.setUpperBound(end); });
     carried = loop.getResults();
     llvm::append_range(oldUses, llvm::make_pointer_range(loop->getUses()));
     rewriter.setInsertionPointAfter(loop);
@@ -49,10 +54,10 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
   for (int64_t index : llvm::seq(count)) {
     Value runs = rewriter.createOrFold<arith::CmpIOp>(
         location, arith::CmpIPredicate::sge, trips,
-        createLoopConstant(rewriter, loop,
-                           fromBack ? count - index : index + 1));
+        constant(fromBack ? count - index : index + 1));
     carried = createGuarded(rewriter, location, runs, carried, [&] {
-      return cloneIteration(rewriter, loop, stepsAfter(start, index), carried);
+      return cloneIteration(rewriter, loop, advance(start, constant(index)),
+                            carried);
     });
   }
 
@@ -60,11 +65,10 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
     rewriter.modifyOpInPlace(use->getOwner(), [&] {
       use->set(carried[cast<OpResult>(use->get()).getResultNumber()]);
     });
-  rewriter.modifyOpInPlace(loop, [&] {
-    if (fromBack)
-      return loop.setUpperBound(start);
-    loop.setLowerBound(stepsAfter(start, count));
-    loop.getInitArgsMutable().assign(carried);
-  });
+  if (!fromBack)
+    rewriter.modifyOpInPlace(loop, [&] {
+      loop.setLowerBound(advance(start, constant(count)));
+      loop.getInitArgsMutable().assign(carried);
+    });
   return allowed;
 }

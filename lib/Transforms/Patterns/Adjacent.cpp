@@ -194,7 +194,8 @@ bool ascend::mergeAdjacentOps(RewriterBase &rewriter, KernelAccesses &kernel,
     Pipe current = Pipe::S;
     for (Operation &op : *block) {
       const OpEffects *effects = kernel.getEffects(&op);
-      if (!effects && !op.getNumRegions() && &op != &block->back())
+      if (!op.getNumRegions() && &op != &block->back() &&
+          (!effects || onlyComputes(&op)))
         continue;
       Pipe pipe = effects ? effects->getPipe() : Pipe::S;
       if (std::exchange(current, pipe) != pipe)

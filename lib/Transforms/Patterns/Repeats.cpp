@@ -2,12 +2,13 @@
 // repeat -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Transforms/Tiles/Tensors.h"
 #include "Transforms/Tiles/Widening.h"
 #include "ascend/Hardware/Bursts.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Patterns.h"
+#include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -21,11 +22,14 @@ static constexpr int64_t memoryShare = 4;
 static bool usesOnePipe(KernelAccesses &kernel, scf::ForOp loop) {
   std::optional<Pipe> pipe;
   for (Operation &op : *loop.getBody()) {
-    const OpEffects *effects = kernel.getEffects(&op);
-    if (op.getNumRegions() || (effects && pipe && pipe != effects->getPipe()))
+    if (op.getNumRegions())
       return false;
-    if (effects)
-      pipe = effects->getPipe();
+    const OpEffects *effects = kernel.getEffects(&op);
+    if (!effects || onlyComputes(&op))
+      continue;
+    if (pipe && pipe != effects->getPipe())
+      return false;
+    pipe = effects->getPipe();
   }
   return pipe.value_or(Pipe::S) != Pipe::S;
 }
@@ -99,10 +103,7 @@ static int64_t chooseRows(const BufferSurvey &survey, Widening &widening) {
     int64_t rows = llvm::divideCeil(trips, llvm::divideCeil(trips, most));
     if (rows < 2 || !canGroup(loop, rows) || !fits(rows))
       continue;
-    DiagnosedSilenceableFailure legal = widening.plan(rows);
-    bool complete = legal.succeeded() && widening.isComplete();
-    (void)legal.silence();
-    if (complete)
+    if (widening.plan(rows).succeeded() && widening.isComplete())
       return pays(kernel, widening, rows) ? rows : 0;
   }
   return 0;
@@ -121,22 +122,18 @@ static void rewrite(RewriterBase &rewriter, const Widening &widening,
       rewriter, rows, [&](Value first, ValueRange arguments) {
         OpFoldResult count = rewriter.getI32IntegerAttr(rows);
         if (!trips || trips->urem(rows))
-          count = convertScalarToDtype(
-              rewriter, location,
-              rewriter.createOrFold<arith::MinSIOp>(
-                  location, createTripCount(rewriter, loop, first),
-                  createLoopConstant(rewriter, loop, rows)),
-              rewriter.getI32Type(), /*isUnsignedCast=*/false);
+          count = convertInteger(rewriter, location,
+                                 rewriter.createOrFold<arith::MinSIOp>(
+                                     location,
+                                     createTripCount(rewriter, loop, first),
+                                     createLoopConstant(rewriter, loop, rows)),
+                                 rewriter.getI32Type());
         return widening.emit(rewriter, first, arguments, count);
       });
   widening.eraseReplaced(rewriter);
   if (trips && trips->getSExtValue() == rows) {
-    Operation *yield = loop.getBody()->getTerminator();
-    SmallVector<Value> arguments = {loop.getLowerBound()};
-    llvm::append_range(arguments, loop.getInitArgs());
-    rewriter.inlineBlockBefore(loop.getBody(), loop, arguments);
-    rewriter.replaceAllOpUsesWith(loop, yield->getOperands());
-    rewriter.eraseOp(yield);
+    rewriter.eraseOp(loop.getBody()->getTerminator());
+    rewriter.inlineBlockBefore(loop.getBody(), loop, loop.getLowerBound());
     rewriter.eraseOp(loop);
   }
 }
@@ -147,12 +144,8 @@ bool ascend::loopsToRepeats(RewriterBase &rewriter, KernelAccesses &kernel,
   std::deque<std::pair<Widening, int64_t>> chosen;
   for (Block *block : blocks)
     for (scf::ForOp loop : block->getOps<scf::ForOp>()) {
-      if (!usesOnePipe(kernel, loop))
-        continue;
-      DiagnosedSilenceableFailure countable = requireCountable(loop, "repeats");
-      bool isCountable = countable.succeeded();
-      (void)countable.silence();
-      if (!isCountable)
+      if (!usesOnePipe(kernel, loop) ||
+          !requireCountable(loop, "repeats").succeeded())
         continue;
       if (!survey)
         survey.emplace(kernel);

@@ -2,7 +2,9 @@
 // of a loop -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Transforms/Tiles/Tensors.h"
 #include "Transforms/Tiles/TileLoop.h"
+#include "ascend/Interfaces/Roles.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Buffers.h"
 #include "ascend/Transforms/Reshape.h"
@@ -111,8 +113,10 @@ bool Hoisting::runPass() {
         varying.insert(buffer);
       continue;
     }
-    bool stays = usesAny(&op, varying);
-    if (!stays && onlyComputes(kernel, &op)) {
+    bool stays =
+        usesAny(&op, varying) || (getView(&op) && kernel.getEffects(&op) &&
+                                  any(foreign.writes & State::Objects));
+    if (!stays && onlyComputes(&op)) {
       invariant.push_back(&op);
       continue;
     }

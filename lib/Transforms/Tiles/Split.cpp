@@ -106,7 +106,7 @@ void Splitting::findShrinking() {
 
 DiagnosedSilenceableFailure Splitting::plan(int64_t factor) {
   for (Operation *op : tiles.getOps()) {
-    if (isa<BufferOp>(op) || onlyComputes(kernel, op))
+    if (isa<BufferOp>(op) || onlyComputes(op))
       continue;
     if (instructions.size() == maxComparedOps)
       return emitSilenceableFailure(loop)

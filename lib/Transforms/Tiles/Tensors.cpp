@@ -13,6 +13,10 @@
 using namespace mlir;
 using namespace mlir::ascend;
 
+bool ascend::onlyComputes(Operation *op) {
+  return getView(op) || isMemoryEffectFree(op);
+}
+
 int64_t ascend::getElementSize(Value tensor) {
   Type element = getElementTypeOrSelf(tensor);
   return element.isIntOrFloat()

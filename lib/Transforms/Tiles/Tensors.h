@@ -9,6 +9,10 @@
 
 namespace mlir::ascend {
 
+/// Whether an op, with all in it, only computes values or makes a view. A view
+/// must still keep its place among ops that write `State::Objects`.
+bool onlyComputes(Operation *op);
+
 /// The size of an element of a tensor that a modelled op accesses.
 int64_t getElementSize(Value tensor);
 

@@ -4,16 +4,12 @@
 
 #include "Transforms/Tiles/TileLoop.h"
 
-#include "ascend/Interfaces/Roles.h"
+#include "Transforms/Tiles/Tensors.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
-
-bool ascend::onlyComputes(KernelAccesses &kernel, Operation *op) {
-  return !kernel.getEffects(op) && (getView(op) || isMemoryEffectFree(op));
-}
 
 bool ascend::usesAny(Operation *op, const DenseSet<Value> &values) {
   auto contains = [&](Value value) { return values.contains(value); };
@@ -60,8 +56,7 @@ static Value createAtEntry(OpBuilder &builder, scf::ForOp loop, Value value,
 std::optional<TileLoop::Ragged> TileLoop::matchRagged(Operation *op) const {
   if (!isa<arith::MinSIOp, arith::SelectOp, scf::IfOp>(op) ||
       op->getNumResults() != 1 ||
-      op->getResultTypes()[0] != loop.getStep().getType() ||
-      !onlyComputes(kernel, op))
+      op->getResultTypes()[0] != loop.getStep().getType() || !onlyComputes(op))
     return std::nullopt;
   IndexAnalysis &indices = kernel.getIndices();
   Polynomial count = indices.get(op->getResult(0));

@@ -14,9 +14,6 @@ namespace mlir::ascend {
 /// Steps that compare each op of a loop with each other stop at this many.
 inline constexpr size_t maxComparedOps = 128;
 
-/// Whether an op, with all in it, only computes values.
-bool onlyComputes(KernelAccesses &kernel, Operation *op);
-
 /// Whether an op, or any in it, uses one of `values`.
 bool usesAny(Operation *op, const DenseSet<Value> &values);
 

@@ -7,8 +7,6 @@
 #include "Transforms/Tiles/Tensors.h"
 #include "ascend/Interfaces/Roles.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -16,18 +14,8 @@ using namespace mlir::ascend;
 Widening::Widening(const BufferSurvey &survey, scf::ForOp loop)
     : survey(survey), kernel(survey.getKernel()), loop(loop),
       tiles(kernel, loop) {
-  IndexAnalysis &indices = kernel.getIndices();
   varying.insert_range(loop.getBody()->getArguments());
-  for (auto [argument, next] :
-       llvm::zip_equal(loop.getRegionIterArgs(), loop.getYieldedValues())) {
-    std::optional<int64_t> increment;
-    if (argument.getType().isSignlessInteger(32) ||
-        argument.getType().isSignlessInteger(64))
-      increment = (indices.get(next) - indices.get(argument)).asConstant();
-    increments.push_back(increment);
-    if (!increment)
-      chained.insert(argument);
-  }
+  chained.insert_range(loop.getRegionIterArgs());
   for (Operation *op : tiles.getOps())
     findPrivateBuffers(op);
   for (Operation *op : tiles.getOps())
@@ -58,7 +46,7 @@ void Widening::classify(Operation *op) {
   bool varies = true;
   if (auto buffer = dyn_cast<BufferOp>(op))
     varies = !survey.getUse(kernel.getStorage(buffer)).isScratch;
-  else if (onlyComputes(kernel, op))
+  else if (onlyComputes(op))
     varies = usesAny(op, varying);
   else
     instructions.push_back(op);
@@ -133,6 +121,10 @@ DiagnosedSilenceableFailure Widening::plan(int64_t count) {
       return emitSilenceableFailure(op)
              << "iterations cannot be merged across an op that is not "
                 "understood";
+    if (any(shared[index].writes & State::Objects))
+      return emitSilenceableFailure(op)
+             << "iterations cannot be merged across an op that rebinds a "
+                "tensor or changes a struct";
     if (usesAny(op, chained))
       return emitSilenceableFailure(op)
              << "this op needs a value that the previous iteration computes";
@@ -175,28 +167,8 @@ int64_t Widening::getGrowth(Memory memory, int64_t count) const {
 // Rewriting
 //===----------------------------------------------------------------------===//
 
-/// `start + times * increment`, in the type of `start`.
-static Value advance(OpBuilder &builder, Value start, OpFoldResult times,
-                     int64_t increment) {
-  Location location = start.getLoc();
-  Type type = start.getType();
-  Value count = convertScalarToDtype(
-      builder, location,
-      getValueOrCreateConstantIntOp(builder, location, times), type,
-      /*isUnsignedCast=*/false);
-  Value step = arith::ConstantIntOp::create(builder, location, type, increment);
-  return builder.createOrFold<arith::AddIOp>(
-      location, start,
-      builder.createOrFold<arith::MulIOp>(location, count, step));
-}
-
 void Widening::mapRow(OpBuilder &builder, IRMapping &mapping, int64_t row,
-                      ValueRange arguments, ArrayRef<Value> buffers) const {
-  for (auto [old, argument, increment] :
-       llvm::zip_equal(loop.getRegionIterArgs(), arguments, increments))
-    if (increment)
-      mapping.map(old, advance(builder, argument,
-                               builder.getI32IntegerAttr(row), *increment));
+                      ArrayRef<Value> buffers) const {
   for (auto [entry, buffer] : llvm::zip_equal(pitches, buffers)) {
     auto [root, pitch] = entry;
     mapping.map(root, createView(builder, root.getLoc(), buffer,
@@ -222,7 +194,7 @@ SmallVector<Value> Widening::emit(OpBuilder &builder, Value inductionVar,
         builder,
         builder.createOrFold<arith::AddIOp>(loop.getLoc(), inductionVar,
                                             createSteps(builder, loop, row))));
-    mapRow(builder, mappings.back(), row, arguments, buffers);
+    mapRow(builder, mappings.back(), row, buffers);
   }
 
   SmallVector<Operation *> last;
@@ -250,18 +222,12 @@ SmallVector<Value> Widening::emit(OpBuilder &builder, Value inductionVar,
 
   SmallVector<Value> carried = arguments;
   for (IRMapping &mapping : mappings) {
-    for (auto [old, value] : llvm::zip_equal(loop.getRegionIterArgs(), carried))
-      if (chained.contains(old))
-        mapping.map(old, value);
+    mapping.map(loop.getRegionIterArgs(), carried);
     for (Operation *op : last)
       builder.clone(*op, mapping);
     for (auto [value, next] : llvm::zip_equal(carried, loop.getYieldedValues()))
       value = mapping.lookupOrDefault(next);
   }
-  for (auto [value, argument, increment] :
-       llvm::zip_equal(carried, arguments, increments))
-    if (increment)
-      value = advance(builder, argument, count, *increment);
   return carried;
 }
 

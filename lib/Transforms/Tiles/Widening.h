@@ -52,7 +52,7 @@ private:
   std::optional<int64_t> getStride(const ByteAccess &access) const;
   void tryToWiden(Operation *op);
   void mapRow(OpBuilder &builder, IRMapping &mapping, int64_t row,
-              ValueRange arguments, ArrayRef<Value> buffers) const;
+              ArrayRef<Value> buffers) const;
 
   const BufferSurvey &survey;
   KernelAccesses &kernel;
@@ -68,10 +68,8 @@ private:
   SmallVector<Operation *> outerTensors;
   /// The values that may differ between rows.
   DenseSet<Value> varying;
-  /// For each carried value, what an iteration adds to it, if that is constant.
-  SmallVector<std::optional<int64_t>> increments;
-  /// The other carried values, and those computed from them. These are computed
-  /// last, one row after another.
+  /// The carried values, and those computed from them. These are computed last,
+  /// one row after another.
   DenseSet<Value> chained;
 };
 
