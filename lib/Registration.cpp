@@ -14,6 +14,7 @@
 #include "ascend/TransformOps/DescribeOps.h"
 #include "ascend/TransformOps/EmitOps.h"
 #include "ascend/TransformOps/HandleTypes.h"
+#include "ascend/TransformOps/LinalgOps.h"
 #include "ascend/TransformOps/LoopOps.h"
 #include "ascend/TransformOps/PatternOps.h"
 #include "ascend/TransformOps/PipelineOps.h"
@@ -44,6 +45,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerPatternOps(registry);
   registerSimulateOps(registry);
   registerEmitOps(registry);
+  registerLinalgOps(registry);
   registerHandleTypes(registry);
   registerQueryOps(registry);
   registerStageOps(registry);

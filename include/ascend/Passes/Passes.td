@@ -77,7 +77,22 @@ def AscendEmit : Pass<"ascend-emit", "::mlir::ModuleOp"> {
                         "The file to write; by default standard output">];
 }
 
-// ascend-from-linalg
+def FromLinalgPass : Pass<"ascend-from-linalg", "::mlir::ModuleOp"> {
+  let summary = "Turns linalg on tensors into kernels in the sequential form";
+  let description = [{
+    Tiles, fuses, bufferizes and lowers every function on tensors, with a script
+    of upstream's and our public ops. A kernel keeps its function's name. It takes
+    the arguments as pointers, then the results as pointers, then an i32 for each
+    dynamic dimension of the arguments. `ascend-auto-schedule` finishes it.
+  }];
+  let options = [
+    Option<"cores", "cores", "unsigned", "0",
+           "How many cores the tiles should suit; by default all that the chip has">,
+    Option<"printScript", "print-script", "bool", "false",
+           "Print the script instead of running it">,
+    chipOption
+  ];
+}
 
 // ascend-simulate
 
