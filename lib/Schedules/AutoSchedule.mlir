@@ -10,38 +10,68 @@ module attributes {transform.with_named_sequence} {
     %kernels = transform.ascend.get_kernels %root : (!ops) -> !kernel
     %fastest = transform.ascend.choose %kernels : !kernel {
     ^bb0(%written: !kernel):
-      %scheduled = transform.include @schedule failures(propagate) (%written) : (!kernel) -> !kernel
+      %lean = transform.include @remove_work failures(propagate) (%written) : (!kernel) -> !kernel
+      %scheduled = transform.include @overlap failures(propagate) (%lean) : (!kernel) -> !kernel
       transform.yield %scheduled : !kernel
     }, {
     // A kernel that was synchronized by hand competes as it is, if it is right.
     ^bb0(%written: !kernel):
-      transform.ascend.match.pipe %written fix : !kernel
+      transform.ascend.check %written {strict, proven} : !kernel
       transform.yield %written : !kernel
     }
     transform.ascend.finalize %fastest keep_sync : !kernel
-    //CHECK2
+    transform.ascend.check %fastest {strict, scheduled} : !kernel
     transform.yield
   }
 
-  transform.named_sequence @schedule(%written: !kernel {transform.consumed}) -> !kernel {
+  transform.named_sequence @remove_work(%written: !kernel {transform.consumed}) -> !kernel {
     %kernel = transform.ascend.normalize %written : !kernel
-    %buffers = transform.ascend.get_buffers %kernel : (!kernel) -> !buffers
-    %private = transform.ascend.privatize %buffers : !buffers
 
+    // Rings that the author made grow now, so that iterations can pass one another.
+    // The other buffers start again from one slot.
+    %buffers = transform.ascend.get_buffers %kernel : (!kernel) -> !buffers
+    %grown = transform.ascend.multi_buffer %buffers slots 4 as_fits : !buffers
+    %single = transform.ascend.multi_buffer %grown slots 1 : !buffers
+
+    %loops = transform.ascend.get_loops %kernel : (!kernel) -> !ops
+    transform.ascend.hoist %loops where_legal : !ops
+    transform.apply_patterns to %kernel {
+      transform.apply_patterns.ascend.forward_stores
+      transform.apply_patterns.ascend.dead_writes
+      transform.apply_patterns.ascend.repeats
+      transform.apply_patterns.ascend.merge_adjacent
+      transform.apply_patterns.ascend.fold_extremes
+      transform.apply_patterns.ascend.shrink_buffers
+      transform.apply_patterns.ascend.in_place
+    } : !kernel
+    transform.yield %kernel : !kernel
+  }
+
+  transform.named_sequence @overlap(%kernel: !kernel {transform.consumed}) -> !kernel {
     %fastest = transform.ascend.choose %kernel
-        knobs(prefetch = [0, 1, 2], interleave = [1, 2, 3, 4]) : !kernel {
-    ^bb0(%copy: !kernel, %prefetch: !count, %interleave: !count):
+        knobs(prefetch = [0, 1, 2], interleave = [1, 2, 3, 4], coarsen = [1, 2, 4, 8], split = [1, 2, 4],
+              slots = [4, 6], flatten = [0, 8]) : !kernel {
+    ^bb0(%copy: !kernel, %prefetch: !count, %interleave: !count, %coarsen: !count, %split: !count, %slots: !count, %flatten: !count):
+      %short = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
+      transform.ascend.unroll_fully %short up_to %flatten : !ops, !count
+
+      %small = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
+      %merged:2 = transform.ascend.coarsen %small by %coarsen where_legal : (!ops, !count) -> (!ops, !ops)
+      %large = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
+      %divided:2 = transform.ascend.split %large by %split where_legal : (!ops, !count) -> (!ops, !ops)
+
       %inner = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
       %main, %rest = transform.ascend.interleave %inner by %interleave where_legal
           : (!ops, !count) -> (!ops, !ops)
 
       %loops = transform.ascend.get_loops %copy : (!kernel) -> !ops
+      transform.ascend.reorder %loops : !ops
       transform.ascend.pipeline %loops distance %prefetch where_legal : !ops, !count
 
       %tiles = transform.ascend.get_buffers %copy : (!kernel) -> !buffers
-      %rotating = transform.ascend.multi_buffer %tiles slots 4 as_fits : !buffers
+      %rotating = transform.ascend.multi_buffer %tiles slots %slots as_fits : !buffers, !count
       transform.ascend.plan_memory %copy drop_slots : !kernel
-      transform.ascend.insert_sync %copy : !kernel
+      transform.ascend.insert_sync %copy scalar_waits : !kernel
       transform.yield %copy : !kernel
     }
     transform.yield %fastest : !kernel

@@ -95,7 +95,7 @@ DiagnosedSilenceableFailure InsertSyncOp::apply(TransformRewriter &rewriter,
                                                 TransformResults &,
                                                 TransformState &state) {
   return applyToKernels(rewriter, state, getTarget(), [&](func::FuncOp kernel) {
-    return insertSync(rewriter, kernel, getExplain());
+    return insertSync(rewriter, kernel, {getExplain(), getScalarWaits()});
   });
 }
 

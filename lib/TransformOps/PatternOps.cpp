@@ -93,6 +93,7 @@ static Sweep *getSweep(Operation &op) {
       .Case([](ShareScratchPatternsOp) { return shareScratch; })
       .Case([](ForwardStoresPatternsOp) { return forwardStores; })
       .Case([](DeadWritesPatternsOp) { return eraseDeadWrites; })
+      .Case([](FoldExtremesPatternsOp) { return foldExtremes; })
       .Case([](FastMathPatternsOp) { return fuseArithmetic; })
       .Default([](Operation *) -> Sweep * { return nullptr; });
 }

@@ -64,11 +64,12 @@ DiagnosedSilenceableFailure ReorderOp::apply(TransformRewriter &rewriter,
   return reorderWithin(rewriter, getDistinctOps(state, getTarget()));
 }
 
-static bool hasTwoVectorOps(KernelAccesses &kernel, scf::ForOp loop) {
+static bool hasTwoComputingOps(KernelAccesses &kernel, scf::ForOp loop) {
   return llvm::hasNItemsOrMore(
       loop.getBody()->begin(), loop.getBody()->end(), 2, [&](Operation &op) {
         const OpEffects *effects = kernel.getEffects(&op);
-        return effects && effects->getPipe() == Pipe::V;
+        return effects && !effects->accesses.empty() &&
+               llvm::is_contained({Pipe::V, Pipe::S}, effects->getPipe());
       });
 }
 
@@ -90,7 +91,7 @@ applyUnrolling(OpType op, TransformRewriter &rewriter,
       [&](scf::ForOp loop, size_t index,
           function_ref<KernelAccesses &()> getAccesses) {
         if (interleaves && op.getWhereLegal() && factors[index] > 1 &&
-            !hasTwoVectorOps(getAccesses(), loop))
+            !hasTwoComputingOps(getAccesses(), loop))
           return DiagnosedSilenceableFailure(
               emitSilenceableFailure(loop)
               << "it has no vector ops to interleave");
@@ -131,6 +132,25 @@ DiagnosedSilenceableFailure InterleaveOp::apply(TransformRewriter &rewriter,
                                                 TransformResults &results,
                                                 TransformState &state) {
   return applyUnrolling(*this, rewriter, results, state);
+}
+
+DiagnosedSilenceableFailure UnrollFullyOp::apply(TransformRewriter &rewriter,
+                                                 TransformResults &,
+                                                 TransformState &state) {
+  SmallVector<int64_t> limits;
+  DiagnosedSilenceableFailure read =
+      getCounts(state, *this, getTarget(), getTrips(), getStaticTripsAttr(),
+                limits, /*least=*/0);
+  if (!read.succeeded())
+    return read;
+  return applyToLoops(
+      rewriter, state, getTarget(), /*whereLegal=*/true,
+      [&](scf::ForOp loop, size_t index, function_ref<KernelAccesses &()>) {
+        std::optional<APInt> trips = loop.getStaticTripCount();
+        if (!trips || trips->isZero() || trips->ugt(limits[index]))
+          return DiagnosedSilenceableFailure::success();
+        return unrollFully(rewriter, loop);
+      });
 }
 
 LogicalResult PipelineOp::verify() {

@@ -70,7 +70,8 @@ bool Planner::run() {
                       lone = getLeeways(Loops::None);
   if (tryWith(shared.front(), lone.front()))
     return true;
-  shared.append({{Loops::Nearest, 0}, {Loops::None, 4}, {Loops::None, 0}});
+  shared.push_back({Loops::Nearest, 0});
+  shared.append(lone);
   const Leeway *fitting =
       llvm::find_if(shared, [&](Leeway leeway) { return tryWith(leeway, {}); });
   return fitting != shared.end() && llvm::any_of(lone, [&](Leeway leeway) {

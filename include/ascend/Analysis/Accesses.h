@@ -58,6 +58,12 @@ struct TimedStep {
   int64_t cycles, latency;
 };
 
+/// Whether `cycles` of other work hide enough of a vector op's latency to make
+/// a wait on S for it better than a barrier.
+inline bool hidesLatency(int64_t cycles, int64_t latency) {
+  return latency && 2 * cycles >= latency;
+}
+
 struct OpEffects {
   SmallVector<ByteAccess, 0> accesses;
   SmallVector<TimedStep, 1> steps;

@@ -74,11 +74,19 @@ def Ascend_InsertSyncOp : Ascend_InPlaceOp<"insert_sync"> {
     run out, flags share them; a barrier on all pipes is used only around opaque
     ops and between pipes that have no flag.
 
+    With `scalar_waits`, a loop whose loads run ahead may order two vector ops by
+    a V_S flag instead of a barrier, if other vector ops stand between them. The
+    dispatcher then waits for the first op alone while the others run, so its
+    latency is hidden.
+
     With `explain`, a remark names the two accesses behind each flag and barrier.
     Refuses unless `plan_memory` has run.
   }];
-  let arguments = (ins TransformHandleTypeInterface:$target, UnitAttr:$explain);
-  let assemblyFormat = "$target (`explain` $explain^)? attr-dict `:` type($target)";
+  let arguments = (ins TransformHandleTypeInterface:$target, UnitAttr:$scalar_waits,
+                       UnitAttr:$explain);
+  let assemblyFormat = [{
+    $target oilist(`scalar_waits` $scalar_waits | `explain` $explain) attr-dict `:` type($target)
+  }];
 }
 
 #endif // ASCEND_TRANSFORMOPS_BUFFEROPS_TD

@@ -72,8 +72,7 @@ def Ascend_InPlaceLoadedPatternsOp : Ascend_PatternSet<"in_place_loaded"> {
 def Ascend_ShrinkBuffersPatternsOp : Ascend_PatternSet<"shrink_buffers"> {
   let summary = "Cuts each buffer after the last byte that is touched";
   let description = [{
-    A buffer whose size some op reads, such as the scratch space of a library
-    call, keeps it.
+    A buffer keeps its size if some op reads that size or uses it as scratch space.
   }];
 }
 
@@ -98,6 +97,15 @@ def Ascend_DeadWritesPatternsOp : Ascend_PatternSet<"dead_writes"> {
   let description = [{
     A write to a buffer is dead if no read can follow it. Any write, a store too,
     is dead if its block writes the same bytes again before they are read.
+  }];
+}
+
+def Ascend_FoldExtremesPatternsOp : Ascend_PatternSet<"fold_extremes"> {
+  let summary = "Halves a tensor with Max or Min before it is reduced";
+  let description = [{
+    An elementwise repeat is several times cheaper than a reducing one, and a
+    maximum does not depend on the order. Applies to `ReduceMax` and `ReduceMin`
+    of a constant count with no index, for as many halvings as pay.
   }];
 }
 

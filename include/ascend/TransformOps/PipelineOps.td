@@ -42,8 +42,26 @@ def Ascend_InterleaveOp : Ascend_UnrollingOp<"interleave"> {
     iterations side by side, that is paid once for all of them. Iterations that
     depend on one another keep their order.
 
-    With `where_legal`, a loop that has no two vector ops is left alone too.
+    With `where_legal`, a loop that has no two vector or scalar accesses is left alone too.
   }];
+}
+
+defvar Trips = Ascend_Count<"trips", /*least=*/0>;
+
+def Ascend_UnrollFullyOp : Ascend_ConsumingOp<"unroll_fully"> {
+  let summary = "Replaces short loops by their iterations";
+  let description = [{
+    Unrolls each loop whose trip count is a constant of at most `up_to`, and
+    leaves the others. The loop around it then sees each of its loads, so they
+    can be hoisted, prefetched or reordered. Consumes the handle.
+
+    ```mlir
+    transform.ascend.unroll_fully %inner up_to 8 : !transform.any_op
+    ```
+  }];
+  let arguments = !con((ins TransformHandleTypeInterface:$target), Trips.arguments);
+  let assemblyFormat =
+    !strconcat("$target `up_to` ", Trips.format, " attr-dict `:` type($target)", Trips.typeFormat);
 }
 
 defvar Distance = Ascend_Count<"distance", /*least=*/0>;

@@ -69,6 +69,10 @@ struct Unrolled {
 DiagnosedSilenceableFailure unroll(RewriterBase &rewriter, scf::ForOp loop,
                                    int64_t factor, Unrolled &result);
 
+/// Replaces a loop whose trip count is a positive constant by its iterations.
+DiagnosedSilenceableFailure unrollFully(RewriterBase &rewriter,
+                                        scf::ForOp loop);
+
 /// List-schedules the ops of each block, so that dependent ops stand apart and
 /// copies start early.
 void reorder(RewriterBase &rewriter, KernelAccesses &kernel,

@@ -23,6 +23,7 @@ Sweep shrinkBuffers;
 Sweep shareScratch;
 Sweep forwardStores;
 Sweep eraseDeadWrites;
+Sweep foldExtremes;
 Sweep fuseArithmetic;
 
 /// Runs the sweeps in turn on all that lies within `scopes`, until none changes

@@ -51,3 +51,21 @@ DiagnosedSilenceableFailure ascend::unroll(RewriterBase &rewriter,
   result.remainder = loop;
   return allowed;
 }
+
+DiagnosedSilenceableFailure ascend::unrollFully(RewriterBase &rewriter,
+                                                scf::ForOp loop) {
+  Unrolled result;
+  DiagnosedSilenceableFailure done =
+      unroll(rewriter, loop, loop.getStaticTripCount()->getZExtValue(), result);
+  if (!done.succeeded())
+    return done;
+  scf::ForOp once = result.main;
+  SmallVector<Value> arguments = {once.getLowerBound()};
+  llvm::append_range(arguments, once.getInitArgs());
+  Operation *yield = once.getBody()->getTerminator();
+  rewriter.inlineBlockBefore(once.getBody(), once, arguments);
+  rewriter.replaceAllUsesWith(once.getResults(), yield->getOperands());
+  rewriter.eraseOp(yield);
+  rewriter.eraseOp(once);
+  return done;
+}

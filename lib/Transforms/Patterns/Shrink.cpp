@@ -15,7 +15,18 @@ bool ascend::shrinkBuffers(RewriterBase &rewriter, KernelAccesses &kernel,
   for (Block *block : blocks)
     for (BufferOp buffer : block->getOps<BufferOp>()) {
       BufferUse use = describeUse(kernel, kernel.getStorage(buffer));
-      if (!use.isResizable || use.touchedBytes >= int64_t(*buffer.getBytes()))
+      const Storage &storage = kernel.getStorage(buffer);
+      if (!use.isResizable ||
+          llvm::any_of(storage.accesses, [](const ByteAccess *access) {
+            return access->scratch;
+          }))
+        continue;
+      // ReduceSum leaves its work tensor alone, but the manual asks for an
+      // element for each repeat.
+      if (storage.escapes)
+        use.touchedBytes = std::max<int64_t>(
+            use.touchedBytes, llvm::alignTo(storage.stride / 64, blockBytes));
+      if (use.touchedBytes >= int64_t(*buffer.getBytes()))
         continue;
       explain(buffer, "this buffer shrinks to the " + Twine(use.touchedBytes) +
                           " bytes that are used");

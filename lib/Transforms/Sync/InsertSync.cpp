@@ -181,7 +181,7 @@ static void recordIds(RewriterBase &rewriter, func::FuncOp kernel,
 
 DiagnosedSilenceableFailure ascend::insertSync(RewriterBase &rewriter,
                                                func::FuncOp kernel,
-                                               bool explainFlags) {
+                                               SyncOptions options) {
   DiagnosedSilenceableFailure allowed =
       requireStage(kernel, Stage::Planned, "insert_sync");
   if (!allowed.succeeded())
@@ -193,7 +193,7 @@ DiagnosedSilenceableFailure ascend::insertSync(RewriterBase &rewriter,
   if (allowed = checkControlFlow(accesses); !allowed.succeeded())
     return allowed;
 
-  std::deque<BlockPlan> plans = planKernel(accesses);
+  std::deque<BlockPlan> plans = planKernel(accesses, options.scalarWaits);
 
   DenseMap<Operation *, SmallVector<BufferOp>> rotatingOn;
   for (Storage *storage : accesses.getBuffers())
@@ -203,13 +203,15 @@ DiagnosedSilenceableFailure ascend::insertSync(RewriterBase &rewriter,
   OpBuilder::InsertionGuard guard(rewriter);
   ConstantPool constants(rewriter, kernel);
   std::deque<LoopCounter> counters;
-  for (const BlockPlan &plan : plans) {
+  // Outer blocks go first: a loop's priming and draining must end up between it
+  // and the flags around it.
+  for (const BlockPlan &plan : llvm::reverse(plans)) {
     for (const Flag &flag : plan.flags)
-      explainOrder("flag " + getName(flag.pair), flag.reason, explainFlags);
+      explainOrder("flag " + getName(flag.pair), flag.reason, options.explain);
     for (const Barrier &barrier : plan.barriers)
       explainOrder("a barrier on " +
                        (barrier.pipe ? getName(*barrier.pipe) : "all pipes"),
-                   barrier.reason, explainFlags);
+                   barrier.reason, options.explain);
     LoopCounter &counter =
         counters.emplace_back(rewriter, constants, plan.loop, plan.nestLevels);
     BlockWriter writer(rewriter, plan, counter);

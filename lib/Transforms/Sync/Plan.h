@@ -41,6 +41,14 @@ struct Touch {
   PipeSet followsIfPrimed = 0, precedesIfDrained = 0;
   /// Whether those flags order it against the same buffers' other iterations.
   bool settled = false;
+  /// If the item is a for loop: the iteration from which it follows each pipe.
+  PerPipe<uint8_t> followsFrom = never();
+
+  static PerPipe<uint8_t> never() {
+    PerPipe<uint8_t> iterations;
+    iterations.fill(UINT8_MAX);
+    return iterations;
+  }
 };
 
 struct Item {
@@ -53,6 +61,8 @@ struct Item {
   /// The ids that stay in use between executions of the item.
   PerPair<IdSet> heldIds{};
   bool isFence = false;
+  /// For a vector op, how long it holds the pipe and when its result follows.
+  int64_t cycles = 0, latency = 0;
 };
 
 /// The two accesses that a flag or barrier is there for.
@@ -98,6 +108,8 @@ struct BlockPlan {
   unsigned nestLevels = 0;
   /// The most slots of a buffer that rotates on this loop.
   int64_t slots = 1;
+  /// Whether dependent vector ops may be ordered by a wait on S.
+  bool scalarWaits = false;
 
   std::vector<Item> items;
   std::vector<Flag> flags;
@@ -124,7 +136,7 @@ void spreadOverSlots(BlockPlan &plan, const IdBudget &budget);
 Item summarize(const BlockPlan &plan, bool runsOnce);
 
 /// Plans for every block that touches memory, innermost first.
-std::deque<BlockPlan> planKernel(KernelAccesses &kernel);
+std::deque<BlockPlan> planKernel(KernelAccesses &kernel, bool scalarWaits);
 
 } // namespace mlir::ascend::sync
 

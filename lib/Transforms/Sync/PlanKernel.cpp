@@ -12,7 +12,7 @@ using namespace mlir::ascend::sync;
 namespace {
 class Planner {
 public:
-  explicit Planner(KernelAccesses &kernel);
+  Planner(KernelAccesses &kernel, bool scalarWaits);
   std::deque<BlockPlan> run();
 
 private:
@@ -25,13 +25,15 @@ private:
   Operation *findContinuingLoop(const BlockPlan &plan);
 
   KernelAccesses &kernel;
+  bool scalarWaits;
   std::deque<BlockPlan> plans;
   /// For loops that rotate buffers, or hold loops that do: the most slots.
   DenseMap<Operation *, int64_t> rotating;
 };
 } // namespace
 
-Planner::Planner(KernelAccesses &kernel) : kernel(kernel) {
+Planner::Planner(KernelAccesses &kernel, bool scalarWaits)
+    : kernel(kernel), scalarWaits(scalarWaits) {
   for (Storage *storage : kernel.getBuffers()) {
     if (storage->slots == 1 || storage->isRing)
       continue;
@@ -81,6 +83,11 @@ Item Planner::describeOp(Operation *op, const OpEffects &effects) {
   item.isFence = effects.isFence;
   if (effects.isFence)
     return item;
+  for (const TimedStep &step : effects.steps)
+    if (step.kind == Step::Kind::Work && step.pipe == Pipe::V) {
+      item.cycles += step.cycles;
+      item.latency = step.latency;
+    }
   if (effects.steps.size() < 2) {
     for (const ByteAccess &access : effects.accesses)
       item.touches.push_back({&access});
@@ -182,6 +189,7 @@ Item Planner::planBlock(BlockPlan plan, IdBudget budget, bool runsOnce) {
     return {};
 
   fenceOff(plan);
+  plan.scalarWaits = scalarWaits && isa_and_present<scf::ForOp>(plan.loop);
   solveBlock(kernel, plan, budget);
   Item summary = summarize(plan, runsOnce);
   for (Item &item : plan.items)
@@ -190,6 +198,7 @@ Item Planner::planBlock(BlockPlan plan, IdBudget budget, bool runsOnce) {
   return summary;
 }
 
-std::deque<BlockPlan> sync::planKernel(KernelAccesses &kernel) {
-  return Planner(kernel).run();
+std::deque<BlockPlan> sync::planKernel(KernelAccesses &kernel,
+                                       bool scalarWaits) {
+  return Planner(kernel, scalarWaits).run();
 }

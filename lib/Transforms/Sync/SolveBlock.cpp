@@ -52,6 +52,8 @@ private:
   void addFlag(PipePair pair, const Source &source, int item, Reason reason);
   void takeId(Flag &flag);
   bool isAllKnown() const;
+  bool comesLateEnough(const Source &source, const Touch &touch, int item);
+  bool tryScalarWait(int item, int notBefore);
 
   int now(int item) const { return timeAfter(iteration ? size : item); }
   static unsigned getSpace(const ByteAccess &access) {
@@ -79,6 +81,12 @@ private:
   PerPair<std::array<int, 8>> busyUntil;
   PerPipe<std::vector<Gap>> gaps;
   PipeSet activePipes = 0;
+  /// The vector cycles of all items before each, and the last barrier among
+  /// them.
+  std::vector<int64_t> vectorCycles = {0};
+  int lastVectorBarrier = 0;
+  /// Whether an iteration waits for its own loads.
+  bool awaitsLoads = false;
 };
 } // namespace
 
@@ -89,6 +97,8 @@ Solver::Solver(KernelAccesses &kernel, BlockPlan &plan, const IdBudget &budget)
   for (auto &row : busyUntil)
     for (auto &ids : row)
       ids.fill(-1);
+  for (const Item &item : plan.items)
+    vectorCycles.push_back(vectorCycles.back() + item.cycles);
   if (!plan.loop)
     return;
   // A while loop has no counter to rotate ids on.
@@ -156,6 +166,8 @@ bool Solver::visit(int item) {
             (!waiter || rank(source, touch) > rank(best, *waiter)))
           std::tie(best, waiter) = std::pair(source, &touch);
       }
+    if (tryScalarWait(item, waiter ? best.item : -1))
+      continue;
     if (!(added = waiter))
       break;
     PipePair pair{best.touch->access->pipe, waiter->access->pipe};
@@ -198,6 +210,53 @@ bool Solver::visit(int item) {
   return true;
 }
 
+/// A barrier waits for the last vector op, and so exposes its latency. A wait
+/// on S for an earlier one costs nothing while those in between run. A flag
+/// from an item later than its source, `notBefore`, may make either needless.
+bool Solver::tryScalarWait(int item, int notBefore) {
+  constexpr PipePair pair{Pipe::V, Pipe::S};
+  if (!plan.scalarWaits || awaitsLoads || iteration > 1 || !budget[pair] ||
+      !plan.items[item].cycles)
+    return false;
+  Source latest;
+  const Touch *waiter = nullptr;
+  for (const Touch &touch : plan.items[item].touches)
+    if (touch.access->pipe == Pipe::V)
+      if (Source source = findSource(touch, item, Pipe::V);
+          source.item > latest.item)
+        std::tie(latest, waiter) = std::pair(source, &touch);
+  if (!waiter || latest.item < notBefore || latest.item < lastVectorBarrier ||
+      (iteration && lastVectorBarrier && lastVectorBarrier <= item))
+    return false;
+  int64_t between = vectorCycles[item] - vectorCycles[latest.item + 1] +
+                    iteration * vectorCycles.back();
+  if (!hidesLatency(between, plan.items[latest.item].latency)) {
+    lastVectorBarrier = iteration ? lastVectorBarrier : item;
+    return false;
+  }
+  addFlag(pair, latest, item,
+          {latest.touch->access, waiter->access, iteration});
+  return true;
+}
+
+/// A ring's slot that was used before a loop is met again only some iterations
+/// in, by when the loop's own flags may have ordered the two.
+bool Solver::comesLateEnough(const Source &source, const Touch &touch,
+                             int item) {
+  const ByteAccess &first = *source.touch->access, &second = *touch.access;
+  unsigned orderedFrom = touch.followsFrom[first.pipe];
+  if (orderedFrom == UINT8_MAX || first.storage != second.storage ||
+      !first.storage->isRing || !first.slot.asConstant())
+    return false;
+  Atom counter =
+      kernel.getIndices().getIteration(cast<scf::ForOp>(plan.items[item].op));
+  return llvm::all_of(llvm::seq(orderedFrom), [&](unsigned early) {
+    std::optional<int64_t> gap =
+        (second.slot.substitute(counter, early) - first.slot).asConstant();
+    return gap && *gap % first.storage->slots;
+  });
+}
+
 /// The last touch on `pipe` that conflicts with `touch` and is not ordered.
 Source Solver::findSource(const Touch &touch, int item, Pipe pipe) {
   const ByteAccess &access = *touch.access;
@@ -231,7 +290,8 @@ Source Solver::findSource(const Touch &touch, int item, Pipe pipe) {
 bool Solver::conflicts(const Source &source, const Touch &touch, int item) {
   const ByteAccess &first = *source.touch->access, &second = *touch.access;
   if ((source.touch->settled && touch.settled) ||
-      isOrderedByHardware(first, second))
+      isOrderedByHardware(first, second) ||
+      comesLateEnough(source, touch, item))
     return false;
   auto isInside = [&](const Storage &storage) {
     return storage.buffer && storage.depth >= depth;
@@ -259,6 +319,7 @@ bool Solver::isOrderedByHardware(const ByteAccess &first,
 void Solver::addFlag(PipePair pair, const Source &source, int item,
                      Reason reason) {
   Flag flag{pair, source.item, item, iteration, reason};
+  awaitsLoads |= !iteration && pair.from == Pipe::MTE2;
   if (!iteration)
     takeId(flag);
   agenda.add(flag, plan.flags.size());

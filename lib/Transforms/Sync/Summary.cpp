@@ -18,36 +18,61 @@ static PipeSet findKnowers(const Knowledge &knowledge, const Touch &touch,
 }
 
 namespace {
-/// One run of a block with all its flags: its first for what accesses follow,
-/// its last for what they precede.
+/// Runs a block with all its flags: from its first iteration on for what
+/// accesses follow, and its last for what they precede.
 struct Run {
   /// `inFlight` says whether the flags that run on across a nest count too.
   Run(const BlockPlan &plan, const Agenda &agenda, bool inFlight,
       bool runsOnce);
 
+  std::vector<PerPipe<uint8_t>> followsFrom;
   std::vector<PipeSet> follows, precedes;
   PerPipe<PipeSet> orders{};
+
+private:
+  void replay(int iteration);
+  void recordExit(bool runsOnce);
+
+  const BlockPlan &plan;
+  const Agenda &agenda;
+  bool inFlight, isPrimed;
+  Knowledge knowledge;
+  std::vector<SmallVector<Clock, 1>> signals;
 };
 } // namespace
 
 Run::Run(const BlockPlan &plan, const Agenda &agenda, bool inFlight,
-         bool runsOnce) {
-  bool isPrimed = inFlight || !plan.nestLevels;
-  Knowledge knowledge;
-  std::vector<Clock> signals(plan.flags.size());
+         bool runsOnce)
+    : plan(plan), agenda(agenda), inFlight(inFlight),
+      isPrimed(inFlight || !plan.nestLevels), signals(plan.flags.size()) {
+  replay(0);
+  recordExit(runsOnce);
+  int64_t slots = 0;
+  for (const Item &item : plan.items)
+    for (const Touch &touch : item.touches)
+      if (touch.access->storage->isRing &&
+          isa_and_present<scf::ForOp>(plan.loop))
+        slots = std::max(slots, touch.access->storage->slots);
+  for (int iteration = 1; iteration < std::min<int64_t>(slots, 8); ++iteration)
+    replay(iteration);
+}
+
+void Run::replay(int iteration) {
   int size = plan.items.size();
-  for (int item = 0; item <= size; ++item) {
-    int time = timeAfter(item - 1);
+  for (int item = 0, index = 0; item <= size; ++item) {
+    int time = timeAfter(iteration ? size : item - 1);
     for (unsigned flag : agenda.sets[item])
-      signals[flag] = knowledge.signal(plan.flags[flag].pair.from, time);
+      signals[flag].push_back(
+          knowledge.signal(plan.flags[flag].pair.from, time));
     for (const Barrier &barrier : agenda.barriers[item])
       knowledge.passBarrier(barrier.pipe, time);
     if (item == size)
       break;
-    for (unsigned index : agenda.waits[item]) {
-      const Flag &flag = plan.flags[index];
-      if (!flag.distance)
-        knowledge.learn(flag.pair.to, signals[index]);
+    for (unsigned waiter : agenda.waits[item]) {
+      const Flag &flag = plan.flags[waiter];
+      if (iteration >= flag.distance)
+        knowledge.learn(flag.pair.to,
+                        signals[waiter][iteration - flag.distance]);
       else if (isPrimed)
         knowledge.learn(flag.pair.to,
                         Knowledge().signal(flag.pair.from, blockEntry));
@@ -57,27 +82,37 @@ Run::Run(const BlockPlan &plan, const Agenda &agenda, bool inFlight,
       PipeSet known = getReached(
           knowledge.afterFlags(touch.follows, touch.access->pipe, time),
           blockEntry);
-      follows.push_back(known | (inFlight ? touch.followsIfPrimed : 0));
+      if (!iteration) {
+        follows.push_back(known | (inFlight ? touch.followsIfPrimed : 0));
+        followsFrom.push_back(Touch::never());
+      }
+      for (Pipe pipe : allPipes)
+        if (iteration && (known & setOf(pipe)))
+          followsFrom[index][pipe] =
+              std::min<int>(followsFrom[index][pipe], iteration);
+      ++index;
     }
     knowledge.passItem(current.orders, time);
   }
+}
 
+void Run::recordExit(bool runsOnce) {
   // A while loop ends before its body, so what is set after that is not
   // drained. The test that follows the body has awaited it, though.
   bool isWhile = isa_and_present<scf::WhileOp>(plan.loop);
-  Knowledge afterBody = knowledge;
+  Knowledge atExit = knowledge, afterBody = knowledge;
   for (auto [flag, signal] : llvm::zip_equal(plan.flags, signals)) {
     if (!flag.distance || !isPrimed)
       continue;
-    afterBody.learn(flag.pair.to, signal);
-    if (isWhile && flag.setAfter == size - 1)
+    afterBody.learn(flag.pair.to, signal.front());
+    if (isWhile && flag.setAfter + 1 == int(plan.items.size()))
       continue;
-    knowledge.learn(flag.pair.to, signal);
+    atExit.learn(flag.pair.to, signal.front());
     orders[flag.pair.to] |= setOf(flag.pair.from);
   }
   for (auto [index, item] : llvm::enumerate(plan.items)) {
     for (const Touch &touch : item.touches)
-      precedes.push_back(findKnowers(item.op ? knowledge : afterBody, touch,
+      precedes.push_back(findKnowers(item.op ? atExit : afterBody, touch,
                                      touch.precedes, index) |
                          (inFlight ? touch.precedesIfDrained : 0));
     if (inFlight)
@@ -86,7 +121,7 @@ Run::Run(const BlockPlan &plan, const Agenda &agenda, bool inFlight,
   }
   if (runsOnce)
     for (Pipe pipe : allPipes)
-      orders[pipe] |= getReached(knowledge.of(pipe), blockEntry);
+      orders[pipe] |= getReached(atExit.of(pipe), blockEntry);
 }
 
 Item sync::summarize(const BlockPlan &plan, bool runsOnce) {
@@ -105,9 +140,10 @@ Item sync::summarize(const BlockPlan &plan, bool runsOnce) {
       size_t index = summary.touches.size();
       summary.touches.push_back(
           {touch.access, run.follows[index], run.precedes[index]});
+      Touch &lifted = summary.touches.back();
+      lifted.followsFrom = run.followsFrom[index];
       if (!whole)
         continue;
-      Touch &lifted = summary.touches.back();
       lifted.followsIfPrimed = whole->follows[index];
       lifted.precedesIfDrained = whole->precedes[index];
       BufferOp buffer = touch.access->storage->buffer;
