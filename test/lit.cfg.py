@@ -39,6 +39,7 @@ config.substitutions += [
     ("%source", str(source)),
     ("%build", str(build)),
     ("%cmake", config.cmake),
+    ("%lit", config.lit),
     ("%cc", config.c_compiler),
     ("%cxx", config.cxx_compiler),
 ]

@@ -30,6 +30,11 @@ install(TARGETS AscendTransformCore EXPORT AscendTransformTargets
   DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS AscendTransform DESTINATION lib)
 install(TARGETS ascend-lsp DESTINATION bin)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/python DESTINATION . PATTERN *.so EXCLUDE)
+if(TARGET AscendTransformPython)
+  install(TARGETS AscendTransformPython DESTINATION lib)
+  install(TARGETS AscendPythonNative DESTINATION python/ascend_transform)
+endif()
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/ascend-opt DESTINATION bin)
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include
   FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)

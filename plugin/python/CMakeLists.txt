@@ -39,7 +39,7 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 Python3_add_library(AscendPythonNative MODULE WITH_SOABI ${sources})
 set_target_properties(AscendPythonNative PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden
-  INSTALL_RPATH $ORIGIN/../../lib)
+  INSTALL_RPATH "$ORIGIN/../../lib;${LLVM_LIBRARY_DIR}")
 target_include_directories(AscendPythonNative SYSTEM PRIVATE ${ASCEND_PYBIND11_INCLUDE_DIR})
 target_precompile_headers(AscendPythonNative PRIVATE <pybind11/pybind11.h> <pybind11/stl.h>)
 target_link_libraries(AscendPythonNative PRIVATE AscendTransformCore)
