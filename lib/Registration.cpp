@@ -21,6 +21,7 @@
 #include "ascend/TransformOps/QueryOps.h"
 #include "ascend/TransformOps/SimulateOps.h"
 #include "ascend/TransformOps/StageOps.h"
+#include "ascend/TransformOps/TuneOps.h"
 
 using namespace mlir;
 
@@ -50,6 +51,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerQueryOps(registry);
   registerStageOps(registry);
   registerCheckOps(registry);
+  registerTuneOps(registry);
   registerDescribeOps(registry);
 }
 

@@ -21,7 +21,8 @@ Core::Core(const Environment &environment, int64_t index)
       detail(environment.program.detail),
       inProgramOrder(environment.program.isSequential ||
                      environment.options.programOrder),
-      findsRaces(detail >= Detail::Hazards && !inProgramOrder) {
+      findsRaces(detail >= Detail::Hazards && !inProgramOrder &&
+                 !environment.options.assumeNoRaces) {
   if (detail == Detail::Time)
     return;
   for (const Space &space : environment.spaces)

@@ -136,6 +136,33 @@ def SimulatorCoveragePass : Pass<"ascend-simulator-coverage", "::mlir::ModuleOp"
   let dependentDialects = ["::mlir::ascendc::AscendCDialect", "::mlir::emitasc::EmitAscDialect"];
 }
 
-// ascend-tune
+def TunePass : Pass<"ascend-tune", "::mlir::ModuleOp"> {
+  let summary = "Searches a script's knobs and alternatives, and applies the fastest schedule";
+  let description = [{
+    Tries the script with its `transform.tune.knob` and `transform.tune.alternatives`
+    ops selected in different ways. Candidates that are refused or faulty are
+    skipped, and the winner must compute what the input does. docs/tuning.md has
+    the details.
+  }];
+  let options = [
+    Option<"script", "script", "std::string", [{""}], "The file of the script">,
+    Option<"launch", "launch", "std::string", [{""}], "The launch file to tune for">,
+    Option<"output", "output", "std::string", [{""}],
+           "Where to write the script with its choices selected">,
+    Option<"table", "table", "std::string", [{""}],
+           "Where to write the ranked table; by default to standard error">,
+    Option<"budget", "budget", "uint64_t", "100", "The most candidates to try">,
+    Option<"seed", "seed", "uint64_t", "0", "The seed of the search and of random inputs">,
+    Option<"inputs", "inputs", "std::string", [{""}],
+           "A directory with NAME.npy for each input; by default inputs are random">,
+    Option<"tolerant", "tolerant", "bool", "false",
+           "Compare results within the launch file's tolerance, not bit for bit">,
+    Option<"command", "command", "std::string", [{""}],
+           "A shell command that is given Ascend C and the launch file, and prints a time">,
+    Option<"timeout", "timeout", "uint64_t", "600",
+           "The seconds that the command may take for one candidate; 0 for no limit">,
+    chipOption
+  ];
+}
 
 #endif // ASCEND_PASSES_PASSES_TD
