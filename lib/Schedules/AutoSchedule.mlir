@@ -27,11 +27,11 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @remove_work(%written: !kernel {transform.consumed}) -> !kernel {
     %kernel = transform.ascend.normalize %written : !kernel
 
-    // Rings that the author made grow now, so that iterations can pass one another.
-    // The other buffers start again from one slot.
+    // Slots are given out later. Only the author's rings grow now, so that iterations can pass.
     %buffers = transform.ascend.get_buffers %kernel : (!kernel) -> !buffers
-    %grown = transform.ascend.multi_buffer %buffers slots 4 as_fits : !buffers
-    %single = transform.ascend.multi_buffer %grown slots 1 : !buffers
+    %single = transform.ascend.multi_buffer %buffers slots 1 : !buffers
+    %rings = transform.ascend.get_buffers %kernel rings : (!kernel) -> !buffers
+    %grown = transform.ascend.multi_buffer %rings slots 4 as_fits : !buffers
 
     %loops = transform.ascend.get_loops %kernel : (!kernel) -> !ops
     transform.ascend.hoist %loops where_legal : !ops

@@ -4,6 +4,7 @@
 #include "ascend/TransformOps/CheckOps.h"
 
 #include "ascend/Analysis/Checker.h"
+#include "ascend/Transforms/Stages.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -16,6 +17,9 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
                                            transform::TransformState &state) {
   SmallVector<Diagnostic, 1> errors;
   for (func::FuncOp kernel : getKernelsOf(state, getTarget())) {
+    if (getProven() && awaitsSynchronization(kernel))
+      return emitSilenceableFailure(kernel)
+             << kernel.getName() << " has no synchronization to prove yet";
     FailureOr<Chip> chip = getChip(kernel);
     if (failed(chip))
       return DiagnosedSilenceableFailure::definiteFailure();

@@ -3,24 +3,21 @@
 
 #include "ascend/TransformOps/ChooseOps.h"
 
+#include "TransformOps/KnobSearch.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Simulator/Estimate.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Inline.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 
-#include <set>
-
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::transform;
 
-static constexpr int64_t maxRuns = 32;
 /// Runs times ops, so that a large kernel costs no more than one run.
-static constexpr int64_t searchBudget = 8'000;
+static constexpr int64_t searchBudget = 3'000;
 static constexpr int64_t stepBudget = 40'000;
 static constexpr int64_t maxGrowth = 8;
-static constexpr double requiredGain = 1.005, closeEnough = 1.02;
 
 static ParseResult parseKnobs(OpAsmParser &parser, ArrayAttr &names,
                               ArrayAttr &values) {
@@ -110,7 +107,8 @@ struct Candidate {
   SmallVector<int64_t> setting;
   OwningOpRef<func::FuncOp> kernel;
   HeldRemarks remarks;
-  std::optional<CycleEstimate> estimate;
+  std::optional<KnobScore> score;
+  CycleEstimate estimate;
 };
 
 /// The search for one kernel.
@@ -125,12 +123,11 @@ public:
 
 private:
   DiagnosedSilenceableFailure runRegion(Region &region, Candidate &candidate);
-  /// Keeps the candidate if it is the best so far.
-  LogicalResult consider(Region &region, ArrayRef<int64_t> setting);
-  LogicalResult descend(Region &region);
-  const CycleEstimate *estimate(Candidate &candidate);
-  bool isFaster(Candidate &challenger);
-  bool isCloseToBound();
+  /// Runs a candidate, and keeps it if it is the best so far. Gives its score
+  /// if `wantsScore`, and nothing if it was refused.
+  std::optional<KnobScore> consider(Region &region, ArrayRef<unsigned> choices,
+                                    bool wantsScore);
+  KnobScore getScore(Candidate &candidate);
   void explainChoice();
 
   ChooseOp op;
@@ -142,6 +139,9 @@ private:
   std::optional<Candidate> best;
   std::optional<DiagnosedSilenceableFailure> firstRefusal;
   int64_t firstSize = 0, runs = 0;
+  /// The bytes that a whole run is taken to move, where runs are cut short.
+  int64_t referenceBytes = 0;
+  bool isCutShort = false, isBroken = false;
 };
 } // namespace
 
@@ -184,104 +184,91 @@ DiagnosedSilenceableFailure Search::runRegion(Region &region,
   return DiagnosedSilenceableFailure::success();
 }
 
-const CycleEstimate *Search::estimate(Candidate &candidate) {
+KnobScore Search::getScore(Candidate &candidate) {
+  if (candidate.score)
+    return *candidate.score;
   if (!launch)
     launch = guessArguments(kernel);
-  if (!candidate.estimate)
-    candidate.estimate =
-        estimateCycles(*candidate.kernel, chip, *launch, stepBudget);
-  return candidate.estimate ? &*candidate.estimate : nullptr;
+  FailureOr<CycleEstimate> estimate =
+      estimateCycles(*candidate.kernel, chip, *launch, stepBudget);
+  if (failed(estimate))
+    return *(candidate.score = KnobScore{HUGE_VAL, HUGE_VAL});
+  candidate.estimate = *estimate;
+  if (!referenceBytes)
+    referenceBytes = estimate->globalBytes;
+  // A run that was cut short is compared by its cycles for each byte moved.
+  isCutShort |= !estimate->finished;
+  double scale = isCutShort && estimate->globalBytes
+                     ? double(referenceBytes) / estimate->globalBytes
+                     : 1;
+  return *(candidate.score =
+               KnobScore{scale * estimate->cycles,
+                         scale * *llvm::max_element(estimate->busy)});
 }
 
-bool Search::isFaster(Candidate &challenger) {
-  const CycleEstimate *a = estimate(challenger), *b = estimate(*best);
-  if (!a || !b)
-    return false;
-  if (a->finished && b->finished)
-    return a->cycles * requiredGain < b->cycles;
-  return requiredGain * a->cycles * b->globalBytes <
-         double(b->cycles) * a->globalBytes;
-}
-
-bool Search::isCloseToBound() {
-  const CycleEstimate *current = best ? estimate(*best) : nullptr;
-  return best &&
-         (!current ||
-          current->cycles <= closeEnough * *llvm::max_element(current->busy));
-}
-
-LogicalResult Search::consider(Region &region, ArrayRef<int64_t> setting) {
-  ++runs;
-  Candidate candidate{llvm::to_vector(setting)};
+std::optional<KnobScore>
+Search::consider(Region &region, ArrayRef<unsigned> choices, bool wantsScore) {
+  if (isBroken)
+    return std::nullopt;
+  Candidate candidate;
+  for (auto [values, choice] : llvm::zip_equal(knobs, choices))
+    candidate.setting.push_back(values[choice]);
   DiagnosedSilenceableFailure result = runRegion(region, candidate);
-  if (result.isDefiniteFailure())
-    return failure();
-  if (result.isSilenceableFailure()) {
-    if (firstRefusal)
-      return result.silence();
+  isBroken = result.isDefiniteFailure();
+  if (result.isSilenceableFailure() && firstRefusal)
+    (void)result.silence();
+  else if (result.isSilenceableFailure())
     firstRefusal = std::move(result);
-    return success();
-  }
-  int64_t size = countOps(*candidate.kernel);
-  if (!best)
-    firstSize = size;
-  if (best && (size > maxGrowth * firstSize || !isFaster(candidate)))
-    return success();
-  best = std::move(candidate);
-  return success();
-}
+  if (!candidate.kernel)
+    return std::nullopt;
 
-LogicalResult Search::descend(Region &region) {
-  auto setting = llvm::map_to_vector(
-      knobs, [](ArrayRef<int64_t> values) { return values.front(); });
-  std::set<SmallVector<int64_t>> tried = {setting};
-  if (failed(consider(region, setting)))
-    return failure();
-  size_t allowed =
-      std::clamp<int64_t>(searchBudget / countOps(kernel), 1, maxRuns);
-  for (size_t before = 0; before != tried.size();) {
-    before = tried.size();
-    for (auto [index, values] : llvm::enumerate(knobs))
-      for (int64_t value : values) {
-        if (tried.size() >= allowed || isCloseToBound())
-          return success();
-        if (best)
-          setting = best->setting;
-        setting[index] = value;
-        if (tried.insert(setting).second && failed(consider(region, setting)))
-          return failure();
-      }
-  }
-  return success();
+  ++runs;
+  int64_t size = countOps(*candidate.kernel);
+  firstSize = best ? firstSize : size;
+  if (size > maxGrowth * firstSize)
+    return std::nullopt;
+  KnobScore score = best || wantsScore ? getScore(candidate) : KnobScore();
+  if (!best || score.beats(getScore(*best)))
+    best = std::move(candidate);
+  return score;
 }
 
 void Search::explainChoice() {
-  if (runs == 1 || !isExplaining(kernel) || !best->estimate)
+  if (runs == 1 || !isExplaining(kernel) || !best->estimate.cycles)
     return;
   std::string text = llvm::formatv("the fastest of {0} schedules has ", runs);
   for (auto [index, value] : llvm::enumerate(best->setting))
     text += llvm::formatv("{0} = {1}, ",
                           cast<StringAttr>((*op.getKnobs())[index]).getValue(),
                           value);
-  const PerPipe<int64_t> &busy = best->estimate->busy;
+  const PerPipe<int64_t> &busy = best->estimate.busy;
   const int64_t *busiest = llvm::max_element(busy);
   explain(kernel,
           text +
               llvm::formatv(
                   "an estimated {0} cycles on one core, and {1} busy for {2}",
-                  best->estimate->cycles, getName(Pipe(busiest - busy.data())),
+                  best->estimate.cycles, getName(Pipe(busiest - busy.data())),
                   *busiest));
 }
 
 DiagnosedSilenceableFailure Search::run(RewriterBase &rewriter) {
-  bool broken = llvm::any_of(op.getCandidates(), [&](Region &region) {
-    return failed(descend(region));
-  });
-  if (!broken && !best)
+  auto sizes =
+      llvm::map_to_vector(knobs, [](ArrayRef<int64_t> values) -> unsigned {
+        return values.size();
+      });
+  int64_t budget = knobs.empty()
+                       ? 1
+                       : std::clamp<int64_t>(searchBudget / countOps(kernel), 1,
+                                             maxKnobRuns);
+  for (Region &region : op.getCandidates())
+    searchKnobs(sizes, budget, [&](ArrayRef<unsigned> choices) {
+      return consider(region, choices, budget > 1);
+    });
+  if (!isBroken && !best)
     return std::move(*firstRefusal);
   if (firstRefusal)
     (void)firstRefusal->silence();
-  if (broken)
+  if (isBroken)
     return DiagnosedSilenceableFailure::definiteFailure();
   best->remarks.release();
   explainChoice();

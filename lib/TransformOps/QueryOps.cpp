@@ -6,6 +6,7 @@
 
 #include "ascend/Analysis/Accesses.h"
 #include "ascend/Analysis/OpPlacement.h"
+#include "ascend/Hardware/Mapping.h"
 #include "ascend/Transforms/Stages.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -106,21 +107,32 @@ DiagnosedSilenceableFailure GetBuffersOp::apply(TransformRewriter &,
   auto typed = dyn_cast<BufferHandleType>(getType());
   std::optional<Memory> memory = typed ? typed.getMemory() : std::nullopt;
 
-  SmallVector<Value> buffers;
-  DiagnosedSilenceableFailure result =
-      forEachAnalysis(*this, state, getTarget(), [&](KernelAccesses &accesses) {
-        DenseSet<Value> used;
-        accesses.getKernel().walk([&](Operation *op) {
-          if (isInScope(op))
-            used.insert_range(getRootsOfOperands(op, accesses));
+  // What a whole kernel uses it also declares, which needs no analysis.
+  DenseSet<Value> used;
+  SmallVector<func::FuncOp> kernels = getKernelsOf(state, getTarget());
+  if (!llvm::all_of(kernels, [&](func::FuncOp kernel) {
+        return isInScope(kernel) && getStage(kernel) != Stage::None;
+      })) {
+    DiagnosedSilenceableFailure result = forEachAnalysis(
+        *this, state, getTarget(), [&](KernelAccesses &accesses) {
+          accesses.getKernel().walk([&](Operation *op) {
+            if (isInScope(op))
+              used.insert_range(getRootsOfOperands(op, accesses));
+          });
         });
-        for (const Storage *storage : accesses.getBuffers())
-          if ((!memory || storage->memory == memory) &&
-              (used.contains(storage->root) || isInScope(storage->buffer)))
-            buffers.push_back(storage->root);
-      });
+    if (!result.succeeded())
+      return result;
+  }
+  SmallVector<Value> buffers;
+  for (func::FuncOp kernel : kernels)
+    kernel.walk([&](BufferOp buffer) {
+      if ((!memory || getMemory(buffer) == memory) &&
+          (!getRings() || buffer.isRing()) &&
+          (used.contains(buffer) || isInScope(buffer)))
+        buffers.push_back(buffer);
+    });
   results.setValues(cast<OpResult>(getResult()), buffers);
-  return result;
+  return DiagnosedSilenceableFailure::success();
 }
 
 static DiagnosedSilenceableFailure findAccessors(Operation *query,

@@ -3,6 +3,8 @@
 
 #include "ascend/Transforms/Stages.h"
 
+#include "ascend/Dialect/AscendC/TensorOps.h"
+
 using namespace mlir;
 using namespace mlir::ascend;
 
@@ -29,4 +31,24 @@ DiagnosedSilenceableFailure ascend::requireStage(Operation *op, Stage wanted,
            << step << " cannot follow transform.ascend."
            << nextStep[unsigned(wanted)] << ", which has already run";
   return DiagnosedSilenceableFailure::success();
+}
+
+bool ascend::awaitsSynchronization(func::FuncOp kernel) {
+  if (Stage stage = getStage(kernel); stage != Stage::None)
+    return stage != Stage::Synchronized;
+  SetVector<Operation *> functions;
+  functions.insert(kernel);
+  SymbolTableCollection symbols;
+  for (size_t index = 0; index < functions.size(); ++index) {
+    WalkResult walk = functions[index]->walk([&](Operation *op) {
+      if (auto call = dyn_cast<func::CallOp>(op))
+        if (Operation *callee = call.resolveCallableInTable(&symbols))
+          functions.insert(callee);
+      return isa<ascendc::LocalTensorAutoOp>(op) ? WalkResult::interrupt()
+                                                 : WalkResult::advance();
+    });
+    if (walk.wasInterrupted())
+      return true;
+  }
+  return false;
 }

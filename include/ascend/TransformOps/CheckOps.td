@@ -13,7 +13,7 @@ def CheckOp : Ascend_QueryOp<"check"> {
     within the targets. It works at every stage, and emits its warnings.
 
     - `strict`: a race that the vendor's auto-sync would repair is an error.
-    - `proven`: synchronization that cannot be proven is an error.
+    - `proven`: synchronization that cannot be proven, or is not there yet, is an error.
     - `scheduled`: the kernel is the output of `finalize`, so reserved ids and a
       mix of the two ownership forms are errors.
     - `summary`: a remark gives each memory's use and the verdict.

@@ -19,11 +19,11 @@ def Ascend_ChooseOp : Op<Transform_Dialect, "ascend.choose", [
     takes the copy and one parameter for each knob, leaves the copy synchronized,
     and yields it. A run that is refused is skipped.
 
-    The search starts from each knob's first value and changes one knob at a
-    time. A later candidate must be 0.5% faster, and at most 8 times the size of
-    the first. It stops when a candidate is within 2% of its busiest pipe's time.
-    It makes at most 32 runs, and fewer as the kernel grows, down to one from
-    about 4,000 ops on.
+    The search starts from each knob's first value, and moves one knob at a time
+    to a neighbouring value, from the best candidate that has such a move left. A
+    later candidate must be 0.5% faster, and at most 8 times the size of the
+    first. It stops at a candidate within 2% of its busiest pipe's time. It makes
+    at most 28 runs, and fewer as the kernel grows, down to one past 1,500 ops.
 
     Only the kept run's remarks are shown. Consumes the handle. Refuses, as the
     first run did, if every run is refused.

@@ -63,7 +63,7 @@ def GetBuffersOp : Ascend_FindOp<"get_buffers"> {
   let description = [{
     Gives the buffers that the ops of `target`, or ops within them, declare or
     use, in the order of their declaration. If the result's type names a memory,
-    only those in it.
+    only those in it. With `rings`, only those that are used through `ascend.slot`.
 
     ```mlir
     %tiles = transform.ascend.get_buffers %kernel : (!transform.ascend.kernel) -> !transform.ascend.buffer<ub>
@@ -71,8 +71,9 @@ def GetBuffersOp : Ascend_FindOp<"get_buffers"> {
 
     Refuses a kernel that has not been normalized.
   }];
-  let arguments = (ins TransformHandleTypeInterface:$target);
+  let arguments = (ins TransformHandleTypeInterface:$target, UnitAttr:$rings);
   let results = (outs TransformValueHandleTypeInterface:$result);
+  let assemblyFormat = "$target (`rings` $rings^)? attr-dict `:` functional-type($target, $result)";
 }
 
 class Ascend_AccessorsOp<string role, string verb> : Ascend_FindOp<"get_" # role> {

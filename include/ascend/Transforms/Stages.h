@@ -14,6 +14,10 @@ namespace mlir::ascend {
 DiagnosedSilenceableFailure requireStage(Operation *op, Stage wanted,
                                          StringRef step);
 
+/// Whether the kernel is sequential or planned, or it or a function that it
+/// calls has automatic tensors.
+bool awaitsSynchronization(func::FuncOp kernel);
+
 } // namespace mlir::ascend
 
 #endif // ASCEND_TRANSFORMS_STAGES_H
