@@ -10,26 +10,45 @@ using namespace mlir;
 using namespace mlir::ascend;
 
 /// Unlike `Storage::escapes`, this lets an instruction ignore an operand, as
-/// ReduceSum does its work tensor.
-static bool reachesOnlyInstructions(KernelAccesses &kernel, Value root) {
+/// ReduceSum does its work tensor. Such operands are added to `ignored`.
+static bool reachesOnlyInstructions(KernelAccesses &kernel, Value root,
+                                    SmallVectorImpl<OpOperand *> &ignored) {
   SmallVector<Value> tensors = {root};
   while (!tensors.empty())
-    for (Operation *user : tensors.pop_back_val().getUsers()) {
+    for (OpOperand &use : tensors.pop_back_val().getUses()) {
+      Operation *user = use.getOwner();
       const OpEffects *effects = kernel.getEffects(user);
       if (getView(user) &&
           isa<ascendc::LocalTensorType>(user->getResultTypes()[0]))
         tensors.push_back(user->getResult(0));
       else if (!effects || effects->isFence || effects->accesses.empty())
         return false;
+      else if (llvm::none_of(effects->accesses, [&](const ByteAccess &access) {
+                 return access.operand == &use;
+               }))
+        ignored.push_back(&use);
     }
   return true;
 }
 
+/// A work tensor that goes unused keeps what the other forms of a reduction
+/// need: a word for each repeat of the source.
+static int64_t getReservedEnd(KernelAccesses &kernel, OpOperand &work) {
+  IndexAnalysis &indices = kernel.getIndices();
+  int64_t bytes = 0;
+  for (const ByteAccess &access : kernel.getEffects(work.getOwner())->accesses)
+    bytes = std::max(bytes, indices.getRange(access.bytes).max);
+  Origin origin = kernel.getOrigins().getOrigins(work.get()).front();
+  return indices.getRange(origin.offset).max +
+         llvm::divideCeil(bytes, repeatBytes) * sizeof(int32_t);
+}
+
 BufferUse ascend::describeUse(KernelAccesses &kernel, const Storage &storage) {
   BufferOp buffer = storage.buffer;
+  SmallVector<OpOperand *> ignored;
   if (!buffer || !buffer.getBytes() || storage.isRing ||
       kernel.getOrigins().isMerged(storage.root) ||
-      !reachesOnlyInstructions(kernel, storage.root))
+      !reachesOnlyInstructions(kernel, storage.root, ignored))
     return {};
   BufferUse use{.isPlain = true, .isResizable = true, .isScratch = true};
   int64_t end = 1;
@@ -38,6 +57,9 @@ BufferUse ascend::describeUse(KernelAccesses &kernel, const Storage &storage) {
     use.isScratch &= access->scratch && !access->reads;
     end = std::max(end, access->hull.max + 1);
   }
+  for (OpOperand *work : ignored)
+    end =
+        std::max(end, std::min(getReservedEnd(kernel, *work), storage.stride));
   use.touchedBytes =
       llvm::alignTo(end, kernel.getChip().memories[*storage.memory].align);
   return use;

@@ -37,7 +37,7 @@ def on_loops(op, options=""):
 
 
 def make_script(steps, launches, normalize=True):
-    """Applies `steps`, and compares results for each of `launches`, in assert_equivalent's syntax."""
+    """Applies `steps`, and gives each of `launches` to an assert_equivalent."""
     checks = "".join(
         f"transform.ascend.assert_equivalent %kernel, %before {launch}"
         " : !kernel, !transform.any_param\n"

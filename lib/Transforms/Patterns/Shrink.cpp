@@ -14,19 +14,12 @@ bool ascend::shrinkBuffers(RewriterBase &rewriter, KernelAccesses &kernel,
   bool changed = false;
   for (Block *block : blocks)
     for (BufferOp buffer : block->getOps<BufferOp>()) {
-      BufferUse use = describeUse(kernel, kernel.getStorage(buffer));
       const Storage &storage = kernel.getStorage(buffer);
-      if (!use.isResizable ||
+      BufferUse use = describeUse(kernel, storage);
+      if (!use.isResizable || use.touchedBytes >= int64_t(*buffer.getBytes()) ||
           llvm::any_of(storage.accesses, [](const ByteAccess *access) {
             return access->scratch;
           }))
-        continue;
-      // ReduceSum leaves its work tensor alone, but the manual asks for an
-      // element for each repeat.
-      if (storage.escapes)
-        use.touchedBytes = std::max<int64_t>(
-            use.touchedBytes, llvm::alignTo(storage.stride / 64, blockBytes));
-      if (use.touchedBytes >= int64_t(*buffer.getBytes()))
         continue;
       explain(buffer, "this buffer shrinks to the " + Twine(use.touchedBytes) +
                           " bytes that are used");

@@ -7,11 +7,10 @@
 !ops = !transform.any_op
 !snapshot = !transform.any_param
 
-// ReduceSum ignores its work tensor, and ReduceMax leaves two elements there for
-// each repeat.
+// ReduceMax uses the shared work tensor, so that keeps its size.
 // CHECK-LABEL: @work_tensors
 // CHECK: ascend.buffer veccalc bytes 4096
-// CHECK: %[[WORK:.*]] = ascend.buffer veccalc bytes 128
+// CHECK: %[[WORK:.*]] = ascend.buffer veccalc bytes 4096
 // CHECK: ascend.buffer veccalc bytes 64
 // CHECK: reduce_sum_l2 {{.*}}, %[[WORK]],
 // CHECK: reduce_max_l2 {{.*}}, %[[WORK]],
@@ -36,6 +35,26 @@ func.func @work_tensors(%px: !ptr, %py: !ptr)
   ascendc.reduce_sum_l2 %results, %a, %sumWork, %c1024 : !ub, !ub, !ub, i32
   ascendc.reduce_max_l2 %second, %a, %maxWork, %c1024, %no : !ub, !ub, !ub, i32, i1
   ascendc.data_copy_l2 %y, %results, %c16 : !gm, !ub, i32
+  return
+}
+
+// ReduceSum is left an element for each repeat.
+// CHECK-LABEL: @unused_work
+// CHECK: ascend.buffer veccalc bytes 4096
+// CHECK: ascend.buffer veccalc bytes 64
+func.func @unused_work(%px: !ptr, %py: !ptr)
+    attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c8 = arith.constant 8 : i32
+  %c1024 = arith.constant 1024 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %px : !gm, !ptr
+  %y = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %y, %py : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 4096 : !ub
+  %work = ascend.buffer veccalc bytes 4096 : !ub
+  ascendc.data_copy_l2 %a, %x, %c1024 : !ub, !gm, i32
+  ascendc.reduce_sum_l2 %a, %a, %work, %c1024 : !ub, !ub, !ub, i32
+  ascendc.data_copy_l2 %y, %a, %c8 : !gm, !ub, i32
   return
 }
 
