@@ -69,7 +69,8 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
   SmallVector<Doubt, 0> doubts;
   if (!program->runsInOrder)
     doubts = prove(*program, kernel);
-  SmallVector<Witness, 0> witnesses = findWitnesses(*program, !doubts.empty());
+  SmallVector<Witness, 0> witnesses =
+      findWitnesses(*program, !doubts.empty(), options);
 
   CheckReport report = std::move(program->report);
   report.isSynchronized = !program->runsInOrder;

@@ -21,6 +21,8 @@ struct Pair {
   bool areInOtherSlots() const;
   bool areInOtherColumns(const Term &pitch) const;
   SmallVector<Term> guessPitches() const;
+  bool areInOtherColumns() const;
+  bool areApartAtEachDistance() const;
 };
 } // namespace
 
@@ -115,12 +117,37 @@ SmallVector<Term> Pair::guessPitches() const {
   return pitches;
 }
 
+bool Pair::areInOtherColumns() const {
+  return llvm::any_of(guessPitches(), [&](const Term &pitch) {
+    return areInOtherColumns(pitch);
+  });
+}
+
+/// Rows that fall into each other's gaps, at the few distances at which they
+/// are near enough to meet.
+bool Pair::areApartAtEachDistance() const {
+  constexpr int64_t maxDistances = 64;
+  std::optional<int64_t> spanA = a.getSpan().getConstant(),
+                         spanB = b.getSpan().getConstant();
+  int64_t unit = distance.getContent();
+  if (!spanA || !spanB || unit == 0 || (a.repeats.empty() && b.repeats.empty()))
+    return false;
+  Interval multiples = (Interval{1 - *spanB, *spanA - 1} +
+                        Interval::exactly(-distance.getOffset()))
+                           .divideInwards(unit)
+                           .intersect(facts.getRange(distance.getForm(unit)));
+  if (multiples.hi - maxDistances > multiples.lo)
+    return false;
+  for (int64_t multiple = multiples.lo; multiple <= multiples.hi; ++multiple)
+    if (!Pair{facts, a, b, multiple * unit + distance.getOffset()}
+             .areInOtherColumns())
+      return false;
+  return true;
+}
+
 bool check::provesDisjoint(const Facts &facts, const Extent &a,
                            const Extent &b) {
   Pair pair{facts, a, b, b.offset - a.offset};
-  if (pair.areInOtherSlots() || pair.isApartAt(pair.distance))
-    return true;
-  return llvm::any_of(pair.guessPitches(), [&](const Term &pitch) {
-    return pair.areInOtherColumns(pitch);
-  });
+  return pair.areInOtherSlots() || pair.isApartAt(pair.distance) ||
+         pair.areInOtherColumns() || pair.areApartAtEachDistance();
 }

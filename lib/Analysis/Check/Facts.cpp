@@ -131,6 +131,18 @@ bool Facts::proves(const Term &term, Interval range) const {
          findLowerBound(*this, -term, -range.hi) >= -range.hi;
 }
 
+Term Facts::simplify(const Term &term) const {
+  return term.replace([&](const Atom *atom) -> std::optional<Term> {
+    if (atom->kind != Atom::Kind::Select)
+      return std::nullopt;
+    if (assume(negate(atom->operands[0])).empty())
+      return simplify(atom->operands[1]);
+    if (assume(atom->operands[0]).empty())
+      return simplify(atom->operands[2]);
+    return std::nullopt;
+  });
+}
+
 std::optional<int64_t> Facts::getConstant(const Term &term) const {
   return getRange(term).getConstant();
 }
@@ -159,12 +171,19 @@ std::optional<Term> Facts::solveFor(const Atom *symbol) const {
   return solution;
 }
 
-bool Facts::replace(
-    function_ref<std::optional<Term>(const Atom *)> replacement) {
-  SmallVector<Bound, 0> old = std::exchange(bounds, {});
-  bounds.reserve(old.size());
-  return llvm::all_of(old, [&](const Bound &bound) {
-    return add(bound.form.replace(replacement), bound.range);
+bool Facts::replace(function_ref<std::optional<Term>(const Atom *)> replacement,
+                    Oracle oracle) {
+  SmallVector<Bound, 2> changed;
+  llvm::erase_if(bounds, [&](const Bound &bound) {
+    Term form = bound.form.replace(replacement);
+    if (form == bound.form)
+      return false;
+    changed.push_back({std::move(form), bound.range});
+    return true;
+  });
+  return llvm::all_of(changed, [&](const Bound &bound) {
+    return oracle ? restrict(bound.form, bound.range, oracle)
+                  : add(bound.form, bound.range);
   });
 }
 
@@ -221,6 +240,23 @@ void Facts::addWhatBothKnow(const Bound &mine, const Facts &other) {
                        -findLowerBound(other, -mine.form, -mine.range.hi)}));
 }
 
+/// Two forms that each have one value in `a` and another in `b` lie on a line.
+/// That is how two counters of a loop are found to keep their distance.
+void Facts::addLockstep(const Facts &a, const Facts &b) {
+  std::optional<std::pair<Term, int64_t>> first;
+  for (const auto &[form, range] : a.bounds) {
+    const Bound *other = range.getConstant() ? b.find(form) : nullptr;
+    if (!other || !other->range.getConstant() || other->range == range)
+      continue;
+    std::pair move(form - range.lo, other->range.lo - range.lo);
+    if (first)
+      add(move.first * first->second - first->first * move.second,
+          Interval::exactly(0));
+    else
+      first = move;
+  }
+}
+
 Facts Facts::join(const Facts &other) const {
   if (*this == other)
     return other;
@@ -230,6 +266,7 @@ Facts Facts::join(const Facts &other) const {
   for (const Bound &bound : other.bounds)
     if (!find(bound.form))
       joined.addWhatBothKnow(bound, *this);
+  joined.addLockstep(*this, other);
   return joined;
 }
 
@@ -250,9 +287,11 @@ std::optional<Facts> Facts::widen(const Facts &other, bool takesForms) const {
   }
   if (!changed)
     return std::nullopt;
-  if (takesForms)
-    for (const Bound &bound : other.bounds)
-      if (!find(bound.form))
-        widened.addWhatBothKnow(bound, *this);
+  if (!takesForms)
+    return widened;
+  for (const Bound &bound : other.bounds)
+    if (!find(bound.form))
+      widened.addWhatBothKnow(bound, *this);
+  widened.addLockstep(*this, other);
   return widened;
 }

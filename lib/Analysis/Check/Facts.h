@@ -42,10 +42,14 @@ public:
   }
   std::optional<int64_t> getConstant(const Term &term) const;
 
+  /// `term` without the choices that these facts decide.
+  Term simplify(const Term &term) const;
+
   /// A term without `symbol` that is known to equal it.
   std::optional<Term> solveFor(const Atom *symbol) const;
   /// Each is false if the result is plainly contradictory.
-  bool replace(function_ref<std::optional<Term>(const Atom *)> replacement);
+  bool replace(function_ref<std::optional<Term>(const Atom *)> replacement,
+               Oracle oracle = {});
   bool replace(const Atom *symbol, const Term &value);
   /// Keeps what the bounds on `symbol` say about other symbols.
   bool eliminate(const Atom *symbol);
@@ -63,6 +67,7 @@ public:
 
 private:
   void addWhatBothKnow(const Bound &mine, const Facts &other);
+  void addLockstep(const Facts &a, const Facts &b);
 
   SmallVector<Bound, 0> bounds;
 };

@@ -29,7 +29,7 @@ const Place &
 History::getPlace(const Site &site,
                   function_ref<std::optional<Term>(const Atom *)> pinned) {
   SmallVector<int64_t, 1> key;
-  site.extent.forEachTerm([&](const Term &term) {
+  site.forEachTerm([&](const Term &term) {
     term.forEachSymbol([&](const Atom *symbol) {
       if (std::optional<Term> value = pinned(symbol))
         key.push_back(value->getOffset());
@@ -40,11 +40,13 @@ History::getPlace(const Site &site,
     if (values == key)
       return *place;
 
-  Place &place = places.emplace_back(&site, places.size(),
-                                     key.empty() ? site.extent
-                                                 : site.extent.replace(pinned));
+  Place &place = places.emplace_back(&site, places.size());
   known.emplace_back(key, &place);
-  place.hull = getHull(site, place.extent);
+  place.extents.push_back(site.extent.replace(pinned));
+  for (const Extent &limit : site.limits)
+    place.extents.push_back(limit.replace(pinned));
+  place.hull = getHull(place.extents[0], ArrayRef(place.extents).drop_front(),
+                       site.origin);
   auto addMoving = [&](const Term &term) {
     term.forEachSymbol([&](const Atom *symbol) {
       if (program.changing.contains(symbol) && !program.isPinned(symbol) &&
@@ -52,7 +54,10 @@ History::getPlace(const Site &site,
         place.moving.push_back(symbol);
     });
   };
-  place.extent.forEachTerm(addMoving);
+  for (const Extent &extent : place.extents)
+    extent.forEachTerm(addMoving);
+  for (const Atom *counter : site.counters)
+    addMoving(Term(counter));
   for (const Facts::Bound &bound : site.context->getBounds())
     if (llvm::any_of(place.moving, [&](const Atom *symbol) {
           return bound.form.mentions(symbol);
@@ -79,21 +84,29 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
   for (const Atom *symbol : earlier.moving)
     if (!facts.add(*getEarlierValue(symbol), symbol->range))
       return true;
-  Extent extent = earlier.extent.replace(getEarlierValue);
+  auto extents =
+      llvm::map_to_vector<1>(earlier.extents, [&](const Extent &extent) {
+        return extent.replace(getEarlierValue);
+      });
   if (!then.replace(getEarlierValue) || !facts.restrict(guard) ||
       !facts.restrict(then))
     return true;
 
-  for (const Extent *occupied : {&std::as_const(extent), &later.extent}) {
+  for (const Extent *occupied :
+       {&std::as_const(extents[0]), &later.extents[0]}) {
     if (!facts.restrict(occupied->bytes, Interval::atLeast(1)))
       return true;
     for (const Extent::Repeat &repeat : occupied->repeats)
       if (!facts.restrict(repeat.count, Interval::atLeast(1)))
         return true;
   }
-  return earlier.site->space == later.site->space &&
-         !later.site->space->untraced &&
-         provesDisjoint(facts, extent, later.extent);
+  if (earlier.site->space != later.site->space || later.site->space->untraced)
+    return false;
+  for (const Extent &first : extents)
+    for (const Extent &second : later.extents)
+      if (provesDisjoint(facts, first, second))
+        return true;
+  return false;
 }
 
 bool History::mayOverlap(const Place &earlier, const Facts *guard,

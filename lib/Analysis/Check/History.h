@@ -17,7 +17,8 @@ struct Place {
   const Site *site;
   /// Numbers the places in the order in which they were first reached.
   unsigned number;
-  Extent extent;
+  /// Its extent, and then its limits.
+  SmallVector<Extent, 1> extents;
   Interval hull;
   /// The symbols that it depends on and that may change.
   SmallVector<const Atom *, 2> moving;

@@ -32,6 +32,8 @@ Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
   site.extent = {tensor.base + tensor.offset,
                  tensor.size ? *tensor.size - tensor.offset : allBytes};
   site.context = &getContext();
+  constexpr size_t maxCounters = 12;
+  site.counters.assign(ArrayRef(counters).take_back(maxCounters));
   site.isInLoop = loopDepth > 0;
   site.horizon = site.isInLoop ? loopHorizon : number;
   return site;
@@ -41,22 +43,39 @@ Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
 // Modelled ops
 //===----------------------------------------------------------------------===//
 
-void Lowering::requireBounds(Operation *op, const Tensor &tensor,
-                             const Site &site) {
+void Lowering::requireBounds(const Tensor &tensor, Type type, Site &site) {
   Term start = site.extent.offset - tensor.base;
   Term end = start + site.extent.getSpan();
-  Requirement *inside =
-      require(FindingKind::OutOfBounds, op,
-              bitAnd(site.extent.isOccupied(),
-                     either(isLess(start, 0), isLess(*tensor.size, end))),
-              "the access stays inside its buffer");
-  if (!inside)
+  auto requireWithin = [&](const Term &lowest, const Term &limit) {
+    Requirement *inside =
+        require(FindingKind::OutOfBounds, site.op,
+                bitAnd(site.extent.isOccupied(),
+                       either(isLess(start, lowest), isLess(limit, end))),
+                "the access stays inside its buffer");
+    if (inside || (start - lowest).getRange().lo < 0 ||
+        (limit - end).getRange().lo < 0)
+      site.limits.push_back({tensor.base + lowest, limit - lowest});
+    return inside;
+  };
+  Term lowest = select(isLess(tensor.floor, 0), 0, tensor.floor);
+  if (Requirement *inside = requireWithin(lowest, *tensor.size)) {
+    inside->describe(getShortName(site.op) +
+                         (site.writes ? " writes" : " reads") +
+                         " bytes [{}, {}) of a buffer of {} bytes",
+                     {start, end, *tensor.size});
+    inside->declaration = tensor.declaration;
+    inside->isExact = site.exact;
+    site.bounds = inside;
+  }
+
+  // The slots of a finished ring are one buffer, whose type is that of a slot.
+  auto shaped = cast<ShapedType>(type);
+  if (!shaped.hasStaticShape() || (end - tensor.floor).getConstant())
     return;
-  inside->describe(getShortName(op) + (site.writes ? " writes" : " reads") +
-                       " bytes [{}, {}) of a buffer of {} bytes",
-                   {start, end, *tensor.size});
-  inside->declaration = tensor.declaration;
-  inside->isExact = site.exact;
+  Term limit = lowest + roundToBlocks(getBytes(type, shaped.getNumElements()));
+  if (!getContext().provesAtLeast(limit, *tensor.size))
+    if (Requirement *inside = requireWithin(lowest, limit))
+      inside->isExact = false;
 }
 
 void Lowering::requireAlignment(Operation *op, const Tensor &tensor,
@@ -122,7 +141,7 @@ Site *Lowering::lowerAccess(const Access &access, ArrayRef<Term> symbols) {
       site.extent.repeats.push_back(
           {translate(count, symbols), translate(stride, symbols)});
     if (tensor.size)
-      requireBounds(op, tensor, site);
+      requireBounds(tensor, access.operand->get().getType(), site);
   }
   if (access.alignment > 1 && !tensor.space->isGlobal())
     requireAlignment(op, tensor, site, access.alignment);
@@ -261,7 +280,8 @@ SmallVector<Tensor, 0> Lowering::getReach(Operation *op, bool lasting) {
                                  (tensor.base + *tensor.size).getRange())
                            : Interval();
       bytes = bytes.intersect({-allBytes, allBytes});
-      tensor = {tensor.space, bytes.lo, 0, bytes.hi - bytes.lo};
+      tensor = {
+          .space = tensor.space, .base = bytes.lo, .size = bytes.hi - bytes.lo};
     }
     keep(reach, tensor);
   }

@@ -88,7 +88,11 @@ void Search::subtract(const Term &nonNegative, uint64_t used) {
       Interval::exactly(1 - scale);
   Path next = path;
   next.used |= used;
+  // A blind alley must leave fuel for the other ways.
+  int reserve = path.fuel / 4;
+  path.fuel -= reserve;
   int64_t bound = run(next, rest, scaledGoal.hi);
+  path.fuel = std::max(path.fuel, 0) + reserve;
   best = std::max(best, Interval::atLeast(bound).divideInwards(scale).lo);
 }
 
@@ -104,11 +108,18 @@ void Search::subtractBound(const Term &term, Interval range,
 /// Uses all that is known about `atom`, where the last atom is `atom` times
 /// `multiplier`.
 void Search::useAtom(const Atom *atom, const Term &multiplier) {
-  for (auto [index, bound] : llvm::enumerate(path.facts.getBounds())) {
-    uint64_t bit = uint64_t(1) << index;
-    if (!(path.used & bit) && bound.form.getFactor(atom) != 0)
-      subtractBound(bound.form, bound.range, multiplier, bit);
-  }
+  auto useFacts = [&](bool areLinear) {
+    for (auto [index, bound] : llvm::enumerate(path.facts.getBounds())) {
+      uint64_t bit = uint64_t(1) << index;
+      if (!(path.used & bit) && bound.form.getFactor(atom) != 0 &&
+          areLinear ==
+              (bound.form.getSize() == bound.form.getSummands().size()))
+        subtractBound(bound.form, bound.range, multiplier, bit);
+    }
+  };
+  useFacts(/*areLinear=*/true);
+  subtractBound(Term(atom), atom->range, multiplier);
+  useFacts(/*areLinear=*/false);
   if (isDone())
     return;
   if (atom->kind == Kind::Div)
@@ -119,7 +130,6 @@ void Search::useAtom(const Atom *atom, const Term &multiplier) {
     useCases(atom, atom->operands[0], atom->operands[1], atom->operands[2]);
   else if (atom->kind == Kind::IsNonNegative || atom->kind == Kind::IsZero)
     useCases(atom, Term(atom), 1, 0);
-  subtractBound(Term(atom), atom->range, multiplier);
 }
 
 void Search::useQuotient(const Atom *atom, const Term &multiplier) {
@@ -180,11 +190,10 @@ void Search::useCases(const Atom *atom, const Term &condition,
     auto proves = [&](const Facts &facts, const Term &nonNegative) {
       return run({facts, path.fuel, 0, path.depth}, nonNegative, 0) >= 0;
     };
-    Facts decided = path.facts;
-    if (!decided.replace(decide))
-      continue;
-    for (const Facts &facts :
-         decided.assume(holds ? condition : negate(condition), proves)) {
+    for (Facts &facts :
+         path.facts.assume(holds ? condition : negate(condition), proves)) {
+      if (!facts.replace(decide, proves))
+        continue;
       least = std::min(least, run({facts, path.fuel, 0, path.depth},
                                   form.replace(decide), least));
       if (least <= best)
@@ -196,6 +205,19 @@ void Search::useCases(const Atom *atom, const Term &condition,
 
 int64_t check::findLowerBound(const Facts &facts, const Term &term,
                               int64_t goal) {
-  int fuel = 200;
-  return Search::run({facts, fuel}, term, goal);
+  int64_t evident = term.getRange().lo;
+  if (evident >= goal || term.getSummands().empty())
+    return evident;
+  Term known = term.replace([&](const Atom *atom) -> std::optional<Term> {
+    for (const auto &[form, range] : facts.getBounds())
+      if (range.lo == range.hi && form.getAtom() == atom)
+        return range.lo;
+    return std::nullopt;
+  });
+  int fuel = 300;
+  int64_t bound = std::max(evident, Search::run({facts, fuel}, known, goal));
+  // The facts may be about the term as it was written.
+  if (bound < goal && known != term && !known.getConstant())
+    bound = std::max(bound, Search::run({facts, fuel}, term, goal));
+  return bound;
 }

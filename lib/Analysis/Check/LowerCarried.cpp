@@ -4,6 +4,8 @@
 
 #include "Lowering.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
@@ -68,6 +70,26 @@ Term Lowering::carry(Loop &loop, const Term &initial, Interval range,
   return Term(symbol);
 }
 
+/// What each iteration adds to an argument, if that is always the same. A
+/// counter that runs on through an outer loop is left a symbol of its own, in
+/// which its flags have the same names in every run of this loop.
+std::optional<Term> Lowering::getIncrement(scf::ForOp loop, Value argument,
+                                           Value initial, Value next) {
+  auto sum = next.getDefiningOp<arith::AddIOp>();
+  if (!sum || getTypeRange(sum.getType()) != Interval() ||
+      !llvm::is_contained(sum->getOperands(), argument))
+    return std::nullopt;
+  if (auto outer = dyn_cast<BlockArgument>(initial);
+      outer && isa<LoopLikeOpInterface>(outer.getOwner()->getParentOp()))
+    return std::nullopt;
+  Value increment = sum.getLhs() == argument ? sum.getRhs() : sum.getLhs();
+  if (std::optional<int64_t> constant = getConstantIntValue(increment))
+    return *constant;
+  if (loop.isDefinedOutsideOfLoop(increment))
+    return getScalar(increment);
+  return std::nullopt;
+}
+
 /// Most carried integers count upwards, or flip between 0 and 1.
 Interval Lowering::guessRange(BlockArgument argument, const Term &initial) {
   Interval any = getTypeRange(argument.getType()), guess = any.intersect({0});
@@ -103,6 +125,7 @@ void Lowering::startLoop(Loop &loop, ValueRange arguments, ValueRange initial) {
     Tensor tensor = *first.object->tensor;
     tensor.base = carry(loop, tensor.base, {}, isEnumerable(tensor));
     tensor.offset = carry(loop, tensor.offset, {});
+    tensor.floor = 0;
     tensor.slot = carry(loop, tensor.slot, {0}, /*pins=*/true);
     if (guesses.resized.contains(argument)) {
       tensor.size.reset();
@@ -204,6 +227,7 @@ Lowering::Meanings Lowering::exportFromLoop(ValueRange results, Meanings last,
                tensor && isa<ShapedType>(result.getType())) {
       copy(tensor->base, isEnumerable(*tensor));
       copy(tensor->offset, false);
+      tensor->floor = 0;
       copy(tensor->slot, true);
       meaning.object = &createObject(result, tensor);
     } else {

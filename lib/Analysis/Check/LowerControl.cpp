@@ -279,17 +279,30 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
     int64_t last = -findLowerBound(
         getContext(), -floorDiv(upper - lower - 1, step), Interval::infinity);
     Loop loop;
-    startLoop(loop, op.getRegionIterArgs(), op.getInitArgs());
     Term count = last > 0 ? carry(loop, 0, {0, last}) : 0;
+    // The other arguments are carried.
+    SmallVector<Value> arguments, initial, yielded;
+    for (auto [argument, first, next] : llvm::zip(
+             op.getRegionIterArgs(), op.getInitArgs(), op.getYieldedValues())) {
+      if (std::optional<Term> increment =
+              getIncrement(op, argument, first, next)) {
+        define(argument, {getScalar(first) + *increment * count});
+        continue;
+      }
+      arguments.push_back(argument);
+      initial.push_back(first);
+      yielded.push_back(next);
+    }
+    startLoop(loop, arguments, initial);
     Term value = lower + step * count;
     const Facts *context = narrow(isLess(value, upper));
-    enterLoop(op, context ? context : &getContext());
+    enterLoop(op, loop, context ? context : &getContext());
     define(op.getInductionVar(), {value});
     Meanings next = lowerRegion(op.getRegion());
 
     loop.condition = last > 0 ? isLess(value + step, upper) : 0;
     enter(&getContext());
-    continueLoop(op.getRegionIterArgs(), next);
+    continueLoop(arguments, getMeanings(yielded));
     if (last > 0)
       emit(Assign{count.getAtom(), count + 1});
     loop.latch = leave();
@@ -306,7 +319,7 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
 Lowering::Meanings Lowering::lowerWhile(scf::WhileOp op) {
   Loop loop;
   startLoop(loop, op.getBeforeArguments(), op.getInits());
-  enterLoop(op, &getContext());
+  enterLoop(op, loop, &getContext());
   Meanings passed = lowerRegion(op.getBefore());
   loop.condition = passed.front().scalar;
   passed.erase(passed.begin());
@@ -326,7 +339,9 @@ Lowering::Meanings Lowering::lowerWhile(scf::WhileOp op) {
   return results;
 }
 
-void Lowering::enterLoop(Operation *op, const Facts *context) {
+void Lowering::enterLoop(Operation *op, const Loop &loop,
+                         const Facts *context) {
+  llvm::append_range(counters, loop.carried);
   if (loopDepth++ == 0)
     loopHorizon = program.sites.size();
   for (auto [origin, field] : guesses.changes.lookup(op))
@@ -337,6 +352,7 @@ void Lowering::enterLoop(Operation *op, const Facts *context) {
 
 void Lowering::emitLoop(Loop loop, Code exit) {
   --loopDepth;
+  counters.pop_back_n(loop.carried.size());
   emit(std::move(loop));
   llvm::append_range(scopes.back().code, exit);
 }

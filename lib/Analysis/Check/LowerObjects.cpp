@@ -195,7 +195,13 @@ bool Lowering::lowerHandle(Operation *op) {
     Term index = view->index ? getScalar(view->index) : 0;
     if (!tensor.space->isGlobal())
       index = requireRemaindersNonNegative(op, index);
-    tensor.offset = tensor.offset + index * view->bytesPerIndex + view->bytes;
+    Term shift = index * view->bytesPerIndex + view->bytes;
+    tensor.offset = tensor.offset + shift;
+    if (shift.getConstant() ||
+        (tensor.size && shift.getRange().lo >= 0 &&
+         shift.getRange().hi < tensor.size->getRange().hi &&
+         tensor.floor.getSize() < maxTermSize))
+      tensor.floor = tensor.floor + shift;
     if (tensor.offset.getSize() > maxTermSize)
       tensor.offset = abbreviate(tensor.offset);
     createObject(op->getResult(0), tensor);
@@ -208,10 +214,12 @@ bool Lowering::lowerHandle(Operation *op) {
     point(set.getTensor(), tensor);
   } else if (auto pop = dyn_cast<ascendc::PopStackBufferOp>(op)) {
     point(pop.getTensor(), std::nullopt);
-  } else if (isa<ascendc::TbufGetTensorOp>(op)) {
-    createObject(op->getResult(0), getObject(op->getOperand(0)).tensor);
+  } else if (auto whole = dyn_cast<ascendc::TbufGetTensorOp>(op)) {
+    createObject(whole.getTensor(), getPartOfBuffer(op, 0, whole.getLen()));
   } else if (auto part = dyn_cast<ascendc::TbufGetWithOffsetOp>(op)) {
-    createObject(part.getTensor(), getPartOfBuffer(part));
+    createObject(
+        part.getTensor(),
+        getPartOfBuffer(op, getScalar(part.getBufOffset()), part.getSize()));
   } else if (isa<ascendc::ToQueBindOp>(op)) {
     define(op->getResult(0), meanings.lookup(op->getOperand(0)));
   } else {
@@ -222,13 +230,13 @@ bool Lowering::lowerHandle(Operation *op) {
   return true;
 }
 
-std::optional<Tensor> Lowering::getPartOfBuffer(Operation *op) {
-  auto part = cast<ascendc::TbufGetWithOffsetOp>(op);
-  std::optional<Tensor> tensor = getObject(part.getBuffer()).tensor;
-  if (!tensor)
+std::optional<Tensor> Lowering::getPartOfBuffer(Operation *op, Term start,
+                                                Value elements) {
+  std::optional<Tensor> tensor = getObject(op->getOperand(0)).tensor;
+  if (!tensor || !elements)
     return tensor;
-  Term start = requireRemaindersNonNegative(op, getScalar(part.getBufOffset()));
-  Term size = getBytes(part.getTensor().getType(), getScalar(part.getSize()));
+  start = requireRemaindersNonNegative(op, start);
+  Term size = getBytes(op->getResult(0).getType(), getScalar(elements));
   if (Requirement *inside =
           require(FindingKind::OutOfBounds, op,
                   either(isLess(start, 0), isLess(*tensor->size, start + size)),

@@ -17,6 +17,9 @@ namespace mlir::ascend::check {
 struct Tensor {
   const Space *space = nullptr;
   Term base, offset;
+  /// The part of `offset` that is known to be in order. The rest may be
+  /// anything, but must not be negative.
+  Term floor;
   /// The size of the buffer. Global memory has none.
   std::optional<Term> size;
   /// The queue that it came from, and which of its slots it is.
@@ -89,7 +92,7 @@ private:
   /// The context under `condition`, or null if that cannot hold here.
   const Facts *narrow(const Term &condition);
   void enter(const Facts *context) { scopes.push_back({.context = context}); }
-  void enterLoop(Operation *op, const Facts *context);
+  void enterLoop(Operation *op, const Loop &loop, const Facts *context);
   void emitLoop(Loop loop, Code exit);
   Code leave(Operation *loop = nullptr);
   Meanings lowerRegion(Region &region);
@@ -109,6 +112,8 @@ private:
                TermJoiner joinTerms);
   Term carry(Loop &loop, const Term &initial, Interval range,
              bool pins = false);
+  std::optional<Term> getIncrement(scf::ForOp loop, Value argument,
+                                   Value initial, Value next);
   void startLoop(Loop &loop, ValueRange arguments, ValueRange initial);
   void continueLoop(ValueRange arguments, const Meanings &next);
   Meanings exportFromLoop(ValueRange results, Meanings last, Code &exit);
@@ -151,7 +156,8 @@ private:
   static Term roundToBlocks(const Term &bytes);
   static std::optional<Memory> getLocalMemory(ascendc::TPosition position);
   void recordUse(Memory memory, const Term &end);
-  std::optional<Tensor> getPartOfBuffer(Operation *op);
+  std::optional<Tensor> getPartOfBuffer(Operation *op, Term start,
+                                        Value elements);
   std::optional<Meaning> getField(Object &object, StringRef name, Type type);
   Tensor place(Operation *op, Memory memory, const Term &address,
                const Term &size);
@@ -177,7 +183,7 @@ private:
   /// Gives the site of the op's first read.
   const Site *lowerBehavior(Operation *op);
   Site *lowerAccess(const Access &access, ArrayRef<Term> symbols);
-  void requireBounds(Operation *op, const Tensor &tensor, const Site &site);
+  void requireBounds(const Tensor &tensor, Type type, Site &site);
   void requireAlignment(Operation *op, const Tensor &tensor, const Site &site,
                         int64_t alignment);
   void requireWholeBlocks(Operation *op);
@@ -199,6 +205,8 @@ private:
   std::deque<Scope> scopes;
   SmallVector<Operation *> callees;
   unsigned loopDepth = 0, loopHorizon = 0;
+  /// What the enclosing loops carry, innermost last.
+  SmallVector<const Atom *> counters;
   /// How many more ops inlining may add.
   int64_t inliningBudget = 0;
 

@@ -144,9 +144,14 @@ Term check::mod(const Term &a, const Term &b) {
                     divisor.lo < 0 ? Interval() : Interval{0, divisor.hi});
   }
 
-  for (auto [atom, factor] : rest.getSummands())
-    if (atom->kind == Kind::Mod && mod(atom->operands[1] * factor, b) == 0)
-      return mod(rest.addScaled(atom->operands[0] - Term(atom), factor), b);
+  for (auto [atom, factor] : rest.getSummands()) {
+    ArrayRef<Term> operands = atom->operands;
+    if (atom->kind == Kind::Mod && mod(operands[1] * factor, b) == 0)
+      return mod(rest.addScaled(operands[0] - Term(atom), factor), b);
+    if (atom->kind == Kind::Select &&
+        mod((operands[1] - operands[2]) * factor, b) == 0)
+      return mod(rest.addScaled(operands[1] - Term(atom), factor), b);
+  }
   Interval quotient = getQuotientRange(rest.getRange(), b.getRange());
   if (std::optional<int64_t> constant = quotient.getConstant())
     return rest - b * *constant;
@@ -190,8 +195,12 @@ Term check::select(const Term &condition, const Term &a, const Term &b) {
     return a;
   if (a == 1 && b == 0)
     return condition;
-  return makeAtom(Kind::Select, {condition, a, b},
-                  a.getRange().hull(b.getRange()));
+  Interval x = a.getRange(), y = b.getRange(), range = x.hull(y);
+  if (condition == isAtLeast(a, b) || condition == isLess(b, a))
+    range.lo = std::max(x.lo, y.lo);
+  else if (condition == isAtLeast(b, a) || condition == isLess(a, b))
+    range.hi = std::min(x.hi, y.hi);
+  return makeAtom(Kind::Select, {condition, a, b}, range);
 }
 
 Term check::isAtLeast(const Term &a, const Term &b) {

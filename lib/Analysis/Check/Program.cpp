@@ -39,11 +39,17 @@ Extent Extent::replace(
   return result;
 }
 
+void Site::forEachTerm(function_ref<void(const Term &)> callback) const {
+  extent.forEachTerm(callback);
+  for (const Extent &limit : limits)
+    limit.forEachTerm(callback);
+}
+
 void Instruction::forEachTerm(function_ref<void(const Term &)> callback) const {
   visit(llvm::makeVisitor(
       [&](const Touch &touch) {
         for (const Site *site : touch.sites) {
-          site->extent.forEachTerm(callback);
+          site->forEachTerm(callback);
           callback(site->selfOrdering);
           callback(site->overwrites);
         }

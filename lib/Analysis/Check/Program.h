@@ -54,11 +54,17 @@ inline PipeMask getMask(std::optional<Pipe> pipe) {
   return 1 << (pipe ? static_cast<unsigned>(*pipe) : numPipes);
 }
 
+struct Requirement;
+
 /// One access in the program's text.
 struct Site {
   Operation *op = nullptr;
   const Space *space = nullptr;
   Extent extent;
+  /// Bytes that hold `extent` unless a requirement is broken. Synchronization
+  /// is proven for the launches that break none.
+  SmallVector<Extent, 0> limits;
+  const Requirement *bounds = nullptr;
   /// An opaque op has none.
   std::optional<Pipe> pipe;
   bool reads = false, writes = false, isScratch = false;
@@ -74,6 +80,9 @@ struct Site {
   /// No site with a lower horizon is reached after it.
   unsigned horizon = 0;
   bool isInLoop = false;
+  /// What the loops around it carry. `findRegions` keeps the symbols on which
+  /// some offset in its region depends.
+  SmallVector<const Atom *, 2> counters;
 
   // Sites of different regions never meet, unless one is untraced.
   unsigned region = 0;
@@ -87,6 +96,9 @@ struct Site {
   bool isContested = false;
   /// Whether some offset in its region changes from iteration to iteration.
   bool isAmongMoving = false;
+
+  /// Those of `extent` and `limits`.
+  void forEachTerm(function_ref<void(const Term &)> callback) const;
 };
 
 /// Whether the hardware orders the two if `later.selfOrdering` is positive.
@@ -302,9 +314,9 @@ std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip);
 /// Works out which sites may conflict.
 void findRegions(Program &program);
 
-/// The bytes that `extent`, an instance of the site's, may lie in, counted from
-/// the site's origin.
-Interval getHull(const Site &site, const Extent &extent);
+/// The bytes that lie in `extent` and in each of `limits`, from `origin`.
+Interval getHull(const Extent &extent, ArrayRef<Extent> limits,
+                 const Term &origin);
 
 /// Removes what cannot lead to a finding, pins symbols and inserts `Forget`.
 void slice(Program &program);

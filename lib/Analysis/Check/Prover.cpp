@@ -216,7 +216,8 @@ void Prover::signal(const Flag &flag, World &world, Worlds &next) {
 }
 
 void Prover::step(const Flag &flag, World &world, Worlds &next) {
-  Flag resolved{flag.op, flag.pair, flag.sets, world.resolve(flag.id)};
+  Flag resolved{flag.op, flag.pair, flag.sets,
+                world.facts.simplify(world.resolve(flag.id))};
   if (Rotation::match(resolved.id))
     return signal(resolved, world, next);
   if (!enumerate(world, resolved.id, [&](World &narrowed, int64_t id) {

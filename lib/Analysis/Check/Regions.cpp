@@ -17,26 +17,26 @@ struct Visits {
   using Horizons = std::array<unsigned, numPipes + 1>;
   Horizons reads = {}, writes = {};
   unsigned numSites = 0;
-  bool hasMovingSite = false;
+  /// The changing symbols in its offsets.
+  DenseSet<const Atom *> moving;
 
-  void add(const Site &site, bool moves);
+  void add(const Site &site);
   void watch(Site &site, bool isOwn) const;
 };
 } // namespace
 
-void Visits::add(const Site &site, bool moves) {
+void Visits::add(const Site &site) {
   unsigned &last =
       (site.writes ? writes : reads)[llvm::countr_zero(getMask(site.pipe))];
   last = std::max(last, site.horizon + 1);
   ++numSites;
-  hasMovingSite |= moves;
 }
 
 void Visits::watch(Site &site, bool isOwn) const {
   // A lone site outside all loops has nothing to meet.
   if (isOwn && numSites == 1 && !site.isInLoop)
     return;
-  site.isAmongMoving |= hasMovingSite;
+
   for (unsigned index = 0; index <= numPipes; ++index) {
     PipeMask pipe = 1 << index;
     unsigned last = std::max(writes[index], site.writes ? reads[index] : 0);
@@ -52,9 +52,14 @@ void Visits::watch(Site &site, bool isOwn) const {
   }
 }
 
-Interval check::getHull(const Site &site, const Extent &extent) {
-  Term start = extent.offset - site.origin;
-  return {start.getRange().lo, (start + extent.getSpan() - 1).getRange().hi};
+Interval check::getHull(const Extent &extent, ArrayRef<Extent> limits,
+                        const Term &origin) {
+  Term start = extent.offset - origin;
+  Interval hull = {start.getRange().lo,
+                   (start + extent.getSpan() - 1).getRange().hi};
+  for (const Extent &limit : limits)
+    hull = hull.intersect(getHull(limit, {}, origin));
+  return hull;
 }
 
 /// Offsets that all start from one run-time base are compared without it.
@@ -91,7 +96,7 @@ void check::findRegions(Program &program) {
   for (auto &[space, sites] : sitesOf) {
     findOrigin(program, sites);
     auto hulls = llvm::map_to_vector(sites, [](Site *site) {
-      return std::pair(getHull(*site, site->extent), site);
+      return std::pair(getHull(site->extent, site->limits, site->origin), site);
     });
     llvm::stable_sort(hulls, llvm::less_first());
     std::optional<int64_t> end;
@@ -99,17 +104,22 @@ void check::findRegions(Program &program) {
       if (!end || hull.lo > *end)
         regions.emplace_back();
       end = std::max(end.value_or(hull.hi), hull.hi);
-      bool moves = false;
       site->extent.offset.forEachSymbol([&](const Atom *symbol) {
-        moves |= program.changing.contains(symbol);
+        if (program.changing.contains(symbol))
+          regions.back().moving.insert(symbol);
       });
       site->region = regions.size() - 1;
-      (space->untraced ? getUntraced(*site) : regions.back()).add(*site, moves);
-      getAll(*site).add(*site, moves);
+      (space->untraced ? getUntraced(*site) : regions.back()).add(*site);
+      getAll(*site).add(*site);
     }
   }
 
   for (Site &site : program.sites) {
+    const DenseSet<const Atom *> &moving = regions[site.region].moving;
+    site.isAmongMoving = !moving.empty();
+    llvm::erase_if(site.counters, [&](const Atom *symbol) {
+      return !moving.contains(symbol);
+    });
     (site.space->untraced ? getAll(site) : regions[site.region])
         .watch(site, /*isOwn=*/true);
     if (!site.space->untraced)

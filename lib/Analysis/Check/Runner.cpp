@@ -32,7 +32,7 @@ private:
     return term.evaluate(values);
   }
   /// Ends the run with no verdict on the rest.
-  bool abandon() { return run.isComplete = false; }
+  static bool abandon() { return false; }
   std::optional<Visit> evaluate(const Site &site);
   bool signal(Operation *op, PipePair pair, int64_t id, bool sets);
 
@@ -80,6 +80,9 @@ std::optional<Visit> Runner::evaluate(const Site &site) {
               site.exact,
               evaluate(site.selfOrdering) > 0,
               site.reads && evaluate(site.overwrites) == 0};
+  // One fault is enough: what it overruns is not reported as a race too.
+  if (site.bounds && evaluate(site.bounds->fault) != 0)
+    visit.isExact = false;
   if (*bytes > 0)
     visit.stretches.push_back({*start, *start + *bytes});
 
@@ -125,6 +128,9 @@ bool Runner::step(const Require &require) {
   if (!*isBroken || run.find(fault))
     return true;
 
+  // What a faulty access fails to write is not reported as well.
+  if (requirement.kind != FindingKind::Reserved)
+    machine.defineEverything();
   StringRef rest = requirement.message;
   for (const Term &term : requirement.values) {
     auto [text, after] = rest.split("{}");
@@ -257,9 +263,8 @@ bool Runner::step(const Code &code) {
 Run Runner::execute() {
   for (auto [input, value] : llvm::zip(program.inputs, trial.inputs))
     values[input.symbol->index] = value;
-  if (evaluate(program.launchCondition) != 1)
-    abandon();
-  else if (step(program.code) && !areFlagsUnknown)
+  if (evaluate(program.launchCondition) == 1 && step(program.code) &&
+      !areFlagsUnknown)
     machine.finish();
   return std::move(run);
 }

@@ -41,8 +41,7 @@ struct Run {
   SmallVector<Fault, 0> faults;
   /// The requirements that it came to, whether or not it met them.
   DenseSet<const Requirement *> tested;
-  /// Whether it went on to the end, or to a fault that ends it.
-  bool isComplete = true;
+
   bool usedData = false;
   int64_t steps = 0;
 

@@ -29,13 +29,13 @@ struct Effort {
   unsigned trials;
   int64_t steps, passes;
 };
-constexpr Effort glance = {6, 12'000, 4}, look = {64, 150'000, 16},
-                 hunt = {600, 6'000'000, 60};
+constexpr Effort glance = {6, 12'000, 4}, look = {64, 60'000, 16},
+                 hunt = {400, 2'000'000, 60};
 
 class Searcher {
 public:
   explicit Searcher(Program &program);
-  SmallVector<Witness, 0> run(bool isInDoubt);
+  SmallVector<Witness, 0> run(Effort effort);
 
 private:
   void collectConstants(const Term &term, llvm::SetVector<int64_t> &into);
@@ -154,8 +154,14 @@ const Run &Searcher::execute(const Trial &trial) {
     return known->second;
   if (auto known = runs.find(trial); known != runs.end())
     return known->second;
-  Run run = steps > 0 ? check::execute(program, trial, dataValues, stepsPerRun)
-                      : Run{.isComplete = false, .usedData = true};
+  // A large input is there to reach a limit, which it does early or not at all.
+  bool isLarge = llvm::any_of(trial.inputs,
+                              [](int64_t value) { return value > lastSmall; });
+  int64_t maxSteps =
+      isLarge ? std::min<int64_t>(stepsPerRun, 2000 + 8 * program.size)
+              : stepsPerRun;
+  Run run = steps > 0 ? check::execute(program, trial, dataValues, maxSteps)
+                      : Run{.usedData = true};
   steps -= run.steps + program.algebra.getNumSymbols() / 16;
   return runs[run.usedData ? trial : dataless] = std::move(run);
 }
@@ -229,19 +235,16 @@ Witness Searcher::explain(Trial trial, const Fault &fault) {
   for (auto [input, value] : llvm::zip(program.inputs, trial.inputs))
     witness.needsNegativeInput |= value < 0 && !input.isFloat;
   witness.isAvoidable =
-      fault.requirement && llvm::any_of(runs, [&](const auto &entry) {
+      fault.requirement && !conditions.empty() &&
+      llvm::any_of(runs, [&](const auto &entry) {
         const Run &run = entry.second;
-        return run.isComplete && run.tested.contains(fault.requirement) &&
-               !run.find(fault);
+        return run.tested.contains(fault.requirement) && !run.find(fault);
       });
   return witness;
 }
 
-SmallVector<Witness, 0> Searcher::run(bool isInDoubt) {
+SmallVector<Witness, 0> Searcher::run(Effort effort) {
   constexpr size_t maxWitnesses = 16;
-  Effort effort = isInDoubt                      ? hunt
-                  : program.requirements.empty() ? glance
-                                                 : look;
   allow(effort);
   SmallVector<std::pair<Trial, const Fault *>> found;
   for (unsigned number = 0; number < effort.trials && steps > 0; ++number) {
@@ -253,11 +256,11 @@ SmallVector<Witness, 0> Searcher::run(bool isInDoubt) {
           }))
         continue;
       found.emplace_back(trial, &fault);
-      // One error settles the doubt.
-      if (isOfSynchronization(fault.kind) && !fault.isRepairedByAutoSync &&
+      // One fault settles the doubt.
+      if (isOfSynchronization(fault.kind) &&
           llvm::none_of(trial.inputs,
                         [](int64_t value) { return value < 0; })) {
-        effort.trials = std::min(effort.trials, number + look.trials);
+        effort.trials = std::min(effort.trials, number + glance.trials);
         steps =
             std::min(steps, look.steps + look.passes * int64_t(program.size));
       }
@@ -278,6 +281,11 @@ SmallVector<Witness, 0> Searcher::run(bool isInDoubt) {
   });
 }
 
-SmallVector<Witness, 0> check::findWitnesses(Program &program, bool isInDoubt) {
-  return Searcher(program).run(isInDoubt);
+SmallVector<Witness, 0> check::findWitnesses(Program &program, bool isInDoubt,
+                                             CheckOptions options) {
+  // Scheduling must stay quick.
+  if (isInDoubt && !options.scheduled)
+    return Searcher(program).run(hunt);
+  return Searcher(program).run(
+      isInDoubt || !program.requirements.empty() ? look : glance);
 }

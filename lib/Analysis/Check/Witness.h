@@ -21,7 +21,8 @@ struct Witness {
 
 /// Tries a few small launches, and more if there are requirements to test or if
 /// the synchronization `isInDoubt`. The effort is linear in the program's size.
-SmallVector<Witness, 0> findWitnesses(Program &program, bool isInDoubt);
+SmallVector<Witness, 0> findWitnesses(Program &program, bool isInDoubt,
+                                      CheckOptions options);
 
 /// Whether it is a race, a deadlock, a double set or a flag left set.
 bool isOfSynchronization(FindingKind kind);

@@ -70,7 +70,8 @@ static std::optional<Term> getTurnOf(const Facts &facts, const Term &id,
     return std::nullopt;
   if (own->turn.getSummands() == rotation.turn.getSummands())
     return id;
-  std::optional<int64_t> ahead = facts.getConstant(own->turn - rotation.turn);
+  std::optional<int64_t> ahead = facts.getConstant(
+      facts.simplify(own->turn) - facts.simplify(rotation.turn));
   return ahead ? std::optional(rotation.getId(*ahead)) : std::nullopt;
 }
 
