@@ -8,15 +8,20 @@
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !ops) {
     %kernels = transform.ascend.get_kernels %root : (!ops) -> !kernel
-    %fastest = transform.ascend.choose %kernels : !kernel {
+    %fastest = transform.ascend.choose %kernels last_resort : !kernel {
     ^bb0(%written: !kernel):
       %lean = transform.include @remove_work failures(propagate) (%written) : (!kernel) -> !kernel
       %scheduled = transform.include @overlap failures(propagate) (%lean) : (!kernel) -> !kernel
       transform.yield %scheduled : !kernel
     }, {
-    // A kernel that was synchronized by hand competes as it is, if it is right.
+    // A kernel that was synchronized by hand competes as it is, if it is proven right.
     ^bb0(%written: !kernel):
-      transform.ascend.check %written {strict, proven} : !kernel
+      transform.ascend.check %written {strict, proven, scheduled} : !kernel
+      transform.yield %written : !kernel
+    }, {
+    // One that cannot be scheduled is kept unless it is proven wrong.
+    ^bb0(%written: !kernel):
+      transform.ascend.check %written {strict} : !kernel
       transform.yield %written : !kernel
     }
     transform.ascend.finalize %fastest keep_sync : !kernel
@@ -48,26 +53,31 @@ module attributes {transform.with_named_sequence} {
   }
 
   transform.named_sequence @overlap(%kernel: !kernel {transform.consumed}) -> !kernel {
-    %fastest = transform.ascend.choose %kernel
-        knobs(prefetch = [0, 1, 2], interleave = [1, 2, 3, 4], coarsen = [1, 2, 4, 8], split = [1, 2, 4],
-              slots = [4, 6], flatten = [0, 8]) : !kernel {
-    ^bb0(%copy: !kernel, %prefetch: !count, %interleave: !count, %coarsen: !count, %split: !count, %slots: !count, %flatten: !count):
+    %fastest = transform.ascend.choose %kernel knobs(
+        prefetch = [0, 1, 2], interleave = [1, 2, 3, 4], coarsen = [1, 2, 4, 8],
+        split = [1, 2, 4], slots = [4, 6], flatten = [0, 8]) : !kernel {
+    ^bb0(%copy: !kernel, %prefetch: !count, %interleave: !count, %coarsen: !count,
+         %split: !count, %slots: !count, %flatten: !count):
+      // The shape of the tiles.
       %short = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
       transform.ascend.unroll_fully %short up_to %flatten : !ops, !count
-
       %small = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
-      %merged:2 = transform.ascend.coarsen %small by %coarsen where_legal : (!ops, !count) -> (!ops, !ops)
-      %large = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
-      %divided:2 = transform.ascend.split %large by %split where_legal : (!ops, !count) -> (!ops, !ops)
-
-      %inner = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
-      %main, %rest = transform.ascend.interleave %inner by %interleave where_legal
+      %merged:2 = transform.ascend.coarsen %small by %coarsen where_legal
           : (!ops, !count) -> (!ops, !ops)
+      %large = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
+      %pieces, %ragged = transform.ascend.split %large by %split where_legal
+          : (!ops, !count) -> (!ops, !ops)
+      transform.ascend.unroll_fully %pieces up_to 4 : !ops
 
+      // The order of the ops.
+      %inner = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
+      %interleaved:2 = transform.ascend.interleave %inner by %interleave where_legal
+          : (!ops, !count) -> (!ops, !ops)
       %loops = transform.ascend.get_loops %copy : (!kernel) -> !ops
       transform.ascend.reorder %loops : !ops
       transform.ascend.pipeline %loops distance %prefetch where_legal : !ops, !count
 
+      // Memory and flags.
       %tiles = transform.ascend.get_buffers %copy : (!kernel) -> !buffers
       %rotating = transform.ascend.multi_buffer %tiles slots %slots as_fits : !buffers, !count
       transform.ascend.plan_memory %copy drop_slots : !kernel

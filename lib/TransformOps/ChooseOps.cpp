@@ -8,6 +8,7 @@
 #include "ascend/Simulator/Estimate.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Inline.h"
+#include "ascend/Transforms/Stages.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 
 using namespace mlir;
@@ -180,6 +181,11 @@ DiagnosedSilenceableFailure Search::runRegion(Region &region,
   if (!llvm::hasSingleElement(yielded) || *yielded.begin() != copy)
     return emitDefiniteFailure(
         op, "a region of choose must yield the kernel that it was given");
+  if (awaitsSynchronization(cast<func::FuncOp>(copy))) {
+    copy->erase();
+    return emitSilenceableFailure(op)
+           << "a region of choose must leave its kernel synchronized";
+  }
   candidate.kernel = cast<func::FuncOp>(copy);
   return DiagnosedSilenceableFailure::success();
 }
@@ -261,9 +267,10 @@ DiagnosedSilenceableFailure Search::run(RewriterBase &rewriter) {
                        : std::clamp<int64_t>(searchBudget / countOps(kernel), 1,
                                              maxKnobRuns);
   for (Region &region : op.getCandidates())
-    searchKnobs(sizes, budget, [&](ArrayRef<unsigned> choices) {
-      return consider(region, choices, budget > 1);
-    });
+    if (!best || !op.getLastResort() || &region != &op.getCandidates().back())
+      searchKnobs(sizes, budget, [&](ArrayRef<unsigned> choices) {
+        return consider(region, choices, budget > 1);
+      });
   if (!isBroken && !best)
     return std::move(*firstRefusal);
   if (firstRefusal)

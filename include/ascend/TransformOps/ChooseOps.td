@@ -17,7 +17,8 @@ def Ascend_ChooseOp : Op<Transform_Dialect, "ascend.choose", [
     simulator's timing model finds fastest on one core. It needs no launch file:
     run-time arguments get values for which loops run a few dozen times. A region
     takes the copy and one parameter for each knob, leaves the copy synchronized,
-    and yields it. A run that is refused is skipped.
+    and yields it. A run that is refused is skipped. With `last_resort`, the last
+    region runs only if all others were refused.
 
     The search starts from each knob's first value, and moves one knob at a time
     to a neighbouring value, from the best candidate that has such a move left. A
@@ -37,11 +38,12 @@ def Ascend_ChooseOp : Op<Transform_Dialect, "ascend.choose", [
     ```
   }];
   let arguments = (ins Ascend_KernelHandle:$target, OptionalAttr<StrArrayAttr>:$knobs,
-    OptionalAttr<TypedArrayAttrBase<DenseI64ArrayAttr, "lists of integers">>:$values);
+    OptionalAttr<TypedArrayAttrBase<DenseI64ArrayAttr, "lists of integers">>:$values,
+    UnitAttr:$last_resort);
   let results = (outs Ascend_KernelHandle:$result);
   let regions = (region VariadicRegion<SizedRegion<1>>:$candidates);
   let assemblyFormat = [{
-    $target (`knobs` custom<Knobs>($knobs, $values)^)? attr-dict
+    $target (`knobs` custom<Knobs>($knobs, $values)^)? (`last_resort` $last_resort^)? attr-dict
     `:` qualified(type($target)) $candidates
   }];
   let hasRegionVerifier = 1;

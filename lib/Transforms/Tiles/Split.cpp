@@ -205,7 +205,7 @@ DiagnosedSilenceableFailure ascend::split(RewriterBase &rewriter,
   if (!allowed.succeeded())
     return allowed;
   if (factor == 1) {
-    result = {loop, nullptr};
+    result = {nullptr, loop};
     return allowed;
   }
   Splitting splitting(survey, loop);

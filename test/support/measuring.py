@@ -1,0 +1,28 @@
+"""What the benchmarks share: the reference cases, and the cost of a whole process."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+CASES = Path(os.environ.get("ASCEND_SHARED", SOURCE.parent / "shared")) / "cases"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(command, repeats=1):
+    """The least CPU time of the command, user and system, and its peak memory."""
+    costs = []
+    for _ in range(repeats):
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        errors = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        assert status == 0, errors.decode()[:2000]
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return min(costs, key=lambda cost: cost.seconds)
