@@ -37,3 +37,11 @@ def through_bytecode(modules):
     bytecode = opt(text, "--emit-bytecode").stdout
     assert bytecode.startswith(b"ML\xefR")
     return opt(text).stdout, opt(bytecode).stdout
+
+
+def schedule(modules):
+    """Each of the modules after ascend-auto-schedule, or the empty string if it is refused."""
+    flags = ["--split-input-file", "--ascend-auto-schedule", "--mlir-print-debuginfo"]
+    result = opt(SPLIT.join(modules), *flags, check=False)
+    assert result.returncode in (0, 1), result.stderr.decode(errors="replace")[-4000:]
+    return [part.strip() for part in result.stdout.decode().split(SPLIT.strip())]

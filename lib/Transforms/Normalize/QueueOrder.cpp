@@ -60,9 +60,10 @@ static LogicalResult pair(const OpTree &calls, Block *block, Fifo &queued,
     }
     for (Block *nested : calls.getBlocks(op)) {
       Fifo after = queued;
-      // A loop's first iteration finds the queue as it is now.
-      if (failed(pair(calls, nested, after, pairing,
-                      isCertain && isa<scf::ForOp>(op))))
+      // An outermost loop's first iteration finds the queue as it is now.
+      bool isOutermost =
+          isa<scf::ForOp>(op) && !op->getParentOfType<LoopLikeOpInterface>();
+      if (failed(pair(calls, nested, after, pairing, isCertain && isOutermost)))
         return failure();
       if (after != queued) {
         pairing.obstacle = op;

@@ -261,6 +261,26 @@ func.func @batches(%xp: !ptr, %yp: !ptr, %n: i32) attributes {ascendc.global} {
   return
 }
 
+// The inner loop does not run while the queue is empty.
+// CHECK-LABEL: @loop_as_guard
+// CHECK: ascend.buffer vecin bytes 256 :
+func.func @loop_as_guard(%xp: !ptr, %yp: !ptr, %n: i32) attributes {ascendc.global} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c256 = arith.constant 256 : i32
+  %pipe = ascendc.pipe
+  %q = ascendc.queue : !queue
+  ascendc.pipe.init_queue %pipe, %q, %c1, %c256 : !queue, i32, i32
+  scf.for %i = %c0 to %n step %c1 : i32 {
+    %waiting = arith.minsi %i, %c1 : i32
+    scf.for %j = %c0 to %waiting step %c1 : i32 {
+      func.call @pop(%q, %yp, %i) : (!queue, !ptr, i32) -> ()
+    }
+    func.call @push(%q, %xp, %i) : (!queue, !ptr, i32) -> ()
+  }
+  return
+}
+
 // CHECK-LABEL: @bounded_size
 // CHECK: ascend.buffer vecin bytes 1024 slots 2
 func.func @bounded_size(%xp: !ptr, %yp: !ptr, %n: i32) attributes {ascendc.global} {
