@@ -22,6 +22,10 @@ MLIR_CAPI_EXPORTED MlirLogicalResult
 ascendApplyScript(MlirOperation payload, MlirModule script, MlirStringRef entry,
                   intptr_t numParams, const MlirAttribute *params);
 
+/// The op before `op` in its block, or null. mlir-c has only the one after.
+MLIR_CAPI_EXPORTED MlirOperation
+ascendOperationGetPrevInBlock(MlirOperation op);
+
 /// These are shaped types, to be read with `mlirShapedType*`. A rank of zero
 /// means an unknown shape. `Get` emits an error and returns null on bad input.
 MLIR_CAPI_EXPORTED bool ascendTypeIsALocalTensor(MlirType type);

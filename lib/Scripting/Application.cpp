@@ -4,8 +4,10 @@
 #include "Scripting/Application.h"
 
 #include "Scripting/Payload.h"
+#include "Scripting/ScriptMemory.h"
 #include "mlir/CAPI/Rewrite.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -26,13 +28,30 @@ static bool writesPayload(const MemoryEffects::EffectInstance &effect) {
          isa<transform::PayloadIRResource>(effect.getResource());
 }
 
-/// C can bypass the rewriter, and only a look at the whole payload shows that.
-/// Looking on runs 1, 2, 4, ... of an op keeps a long `foreach` near linear.
-static bool shouldInspectWholePayload(Application &application) {
-  transform::TransformState &state = application.state;
-  return state.getOptions().getExpensiveChecksEnabled() &&
-         llvm::isPowerOf2_64(
-             ++ScriptMemory::get(state).numRuns[application.op]);
+/// `foreach` works from a copy of its handle, so an op that one iteration
+/// erases still comes up in a later one. The handle itself has forgotten it.
+static bool isGivenErasedOp(Operation *op, transform::TransformState &state) {
+  auto loop = dyn_cast<transform::ForeachOp>(op->getParentOp());
+  if (!loop)
+    return false;
+  // After a replacement in this iteration, only the argument is up to date.
+  for (Operation *earlier = op; (earlier = earlier->getPrevNode());)
+    if (transform::doesModifyPayload(
+            cast<transform::TransformOpInterface>(earlier)))
+      return false;
+  for (auto [target, argument] :
+       llvm::zip(loop.getTargets(), op->getBlock()->getArguments())) {
+    if (getHandleKind(argument.getType()) != AscendHandleKindOps ||
+        !llvm::is_contained(op->getOperands(), argument))
+      continue;
+    for (Operation *payload : state.getPayloadOps(argument)) {
+      SmallVector<Value> holders;
+      (void)state.getHandlesForPayloadOp(payload, holders);
+      if (!llvm::is_contained(holders, target))
+        return true;
+    }
+  }
+  return false;
 }
 
 static void publishResults(Application &application, bool required,
@@ -78,16 +97,29 @@ TransformModel::apply(Operation *op, transform::TransformRewriter &rewriter,
   frame.pin(op);
   frame.pin(root);
 
-  SmallVector<MemoryEffects::EffectInstance> effects;
-  scripted.getEffects(frame, effects);
-  if (frame.hasFailed())
+  if (isGivenErasedOp(op, state)) {
+    frame.blame(
+        "was given an op that an earlier iteration of 'foreach' erased");
     return frame.conclude();
+  }
+
+  ScriptMemory &memory = ScriptMemory::get(state);
+  if (!memory.histories.contains(op)) {
+    ScriptMemory::History first;
+    scripted.getEffects(frame, first.effects);
+    if (frame.hasFailed())
+      return frame.conclude();
+    memory.histories[op] = std::move(first);
+  }
+  ScriptMemory::History &history = memory.histories[op];
 
   Application application(scripted, state, frame);
   application.watcher.emplace(rewriter);
-  application.mayModifyPayload = llvm::any_of(effects, writesPayload);
+  application.mayModifyPayload = llvm::any_of(history.effects, writesPayload);
+  // C can bypass the rewriter, and only a look at the whole payload shows that.
+  // Looking on runs 1, 2, 4, ... of an op keeps a long `foreach` near linear.
   std::optional<OperationFingerPrint> before;
-  if (!application.mayModifyPayload && shouldInspectWholePayload(application))
+  if (!application.mayModifyPayload && llvm::isPowerOf2_64(++history.numRuns))
     before.emplace(root);
 
   const auto &callbacks = *scripted.getDefinition().transform;

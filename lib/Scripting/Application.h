@@ -33,21 +33,6 @@ struct Application {
   SmallVector<std::optional<SmallVector<transform::MappedValue>>, 1> results;
 };
 
-/// What outlives an application, until the script ends.
-struct ScriptMemory : transform::TransformState::Extension {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ScriptMemory)
-  explicit ScriptMemory(transform::TransformState &state) : Extension(state) {}
-
-  static ScriptMemory &get(transform::TransformState &state) {
-    auto *memory = state.getExtension<ScriptMemory>();
-    return memory ? *memory : state.addExtension<ScriptMemory>();
-  }
-
-  DenseMap<Operation *, uint64_t> numRuns;
-  /// The interpreter names the op that consumed a handle when it is next used.
-  SmallVector<OwningOpRef<Operation *>> consumingSteps;
-};
-
 } // namespace mlir::ascend
 
 #endif // ASCEND_LIB_SCRIPTING_APPLICATION_H

@@ -55,6 +55,10 @@ MlirLogicalResult ascendApplyScript(MlirOperation payload, MlirModule script,
       unwrap(payload), unwrapList(numParams, params, storage), unwrap(entry)));
 }
 
+MlirOperation ascendOperationGetPrevInBlock(MlirOperation op) {
+  return wrap(unwrap(op)->getBlock() ? unwrap(op)->getPrevNode() : nullptr);
+}
+
 template <typename TensorType>
 static MlirType getTensorType(ArrayRef<int64_t> shape, Type elementType) {
   MLIRContext *context = elementType.getContext();

@@ -5,6 +5,7 @@
 
 #include "Scripting/CallbackFrame.h"
 #include "Scripting/Payload.h"
+#include "Scripting/ScriptMemory.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,8 @@ struct EffectsModel : MemoryEffectOpInterface::FallbackModel<EffectsModel> {
   /// An enclosing op's verifier asks before this op's own has run, so a faulty
   /// op gets harmless effects here and its diagnostic from `verify`.
   void getEffects(Operation *op, EffectList &effects) const {
+    if (const ScriptMemory::History *history = ScriptMemory::findHistory(op))
+      return effects.append(history->effects);
     ScriptedOp scripted(op);
     size_t others = effects.size();
     if (!scripted.findMalformation()) {

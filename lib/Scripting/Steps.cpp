@@ -3,6 +3,7 @@
 
 #include "Scripting/Application.h"
 #include "Scripting/Payload.h"
+#include "Scripting/ScriptMemory.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 
@@ -110,8 +111,10 @@ applyStep(Application &application, const AscendStep &step,
   if (status.succeeded())
     transform::detail::prepareValueMappings(results, transformOp->getResults(),
                                             state);
+  ScriptMemory &memory = ScriptMemory::get(state);
+  memory.histories.erase(transformOp);
   if (!transform::detail::getConsumedHandleOpOperands(transformOp).empty())
-    ScriptMemory::get(state).consumingSteps.push_back(std::move(script));
+    memory.consumingSteps.push_back(std::move(script));
   return status;
 }
 

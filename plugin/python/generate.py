@@ -39,6 +39,13 @@ GENERAL_TYPES = {
 }
 
 
+# ODS lets these give any handle of the right kind, but the steps that follow want this type.
+USUAL_RESULTS = {
+    "ascend.get_kernels": "!transform.ascend.kernel",
+    "ascend.get_buffers": "!transform.ascend.buffer",
+}
+
+
 def spell(name: str) -> str:
     """The Python name of an op or argument."""
     name = re.sub(r"(?<=[a-z])([A-Z])", r"_\1", name).lower().replace(".", "_")
@@ -136,7 +143,8 @@ def describe_results(records: Records, op: Record, operands: list[str]) -> list[
         if any(trait["!name"] == "SameOperandsAndResultType" for trait in traits):
             like = 0
         is_fixed = not is_a(result, "Variadic") and not is_a(result, "Optional")
-        results.append(f"Result({records.type_of(result)!r}, like={like}, is_fixed={is_fixed})")
+        type = USUAL_RESULTS.get(op["opName"], records.type_of(result))
+        results.append(f"Result({type!r}, like={like}, is_fixed={is_fixed})")
     return results
 
 

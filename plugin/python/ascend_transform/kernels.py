@@ -80,7 +80,8 @@ def needs_synchronization(root: ir.Module | ir.Operation) -> bool:
 
 def check(module: ir.Module, strict: bool = False) -> list[Diagnostic]:
     """Runs the static checker. Returns its warnings; raises MLIRError for a proven fault."""
-    return module.run_passes(f"ascend-check{{strict={'true' if strict else 'false'}}}")
+    said = module.run_passes(f"ascend-check{{strict={'true' if strict else 'false'}}}")
+    return [diagnostic for diagnostic in said if diagnostic.severity == "warning"]
 
 
 def emit(root: ir.Module | ir.Operation) -> str:

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from . import _native as ir
 from ._caller import AttributeLike, TypeLike, to_attribute, to_type
 from ._steps import BuiltinSteps
-from .errors import Diagnostic
+from .errors import Diagnostic, MLIRError
 
 __all__ = ["Body", "Schedule"]
 
 ANY_OP = "!transform.any_op"
+_KERNEL = "!transform.ascend.kernel"
 _MAIN = "__transform_main"
 
 
 def _find_caller() -> ir.Location:
     """The user's line, so that a refusal points there."""
     frame = sys._getframe(1)
-    skipped = (os.path.dirname(__file__), sys.modules["contextlib"].__file__ or "")
+    skipped = (os.path.dirname(__file__) + os.sep, sys.modules["contextlib"].__file__ or "")
     while frame.f_back and frame.f_code.co_filename.startswith(skipped):
         frame = frame.f_back
     return ir.Location.file(frame.f_code.co_filename, frame.f_lineno, 0)
@@ -31,9 +32,11 @@ def _find_caller() -> ir.Location:
 class Body:
     """An op with a region, while its `with` block fills it."""
 
-    def __init__(self, op: ir.Operation, argument_types: Sequence[ir.Type]) -> None:
+    def __init__(
+        self, op: ir.Operation, argument_types: Sequence[ir.Type], region: int = 0
+    ) -> None:
         self.op = op
-        self.block = ir.Block.create_at_start(op.regions[0], argument_types)
+        self.block = ir.Block.create_at_start(op.regions[region], argument_types)
         self.arguments = self.block.arguments
         self.results = op.results
         self._yielded: Sequence[ir.Value] = ()
@@ -72,14 +75,13 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
 
     # Ops with regions
 
-    @contextmanager
     def named_sequence(
         self,
         name: str,
         inputs: Sequence[TypeLike] = (ANY_OP,),
         results: Sequence[TypeLike] = (),
         consumed: Sequence[int] = (),
-    ) -> Iterator[Body]:
+    ) -> AbstractContextManager[Body]:
         """Defines a sequence for `include`. It only reads the inputs that are not `consumed`."""
         with self.context:
             types = [to_type(type) for type in inputs]
@@ -90,8 +92,8 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
                 "function_type": to_type(signature),
                 "arg_attrs": [{f"transform.{use}": ir.UnitAttr.get()} for use in uses],
             }
-        with self._nest("named_sequence", [], attributes, [], types, before=self._main) as body:
-            yield body
+        op = self._create("named_sequence", [], attributes, before=self._main)
+        return self._fill(Body(op, types))
 
     def include(self, sequence: Body, *handles: ir.Value, suppress: bool = False) -> list[ir.Value]:
         """Runs a `named_sequence`. With `suppress`, the script goes on after a refusal in it."""
@@ -104,28 +106,43 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
         results = [handle.type for handle in sequence._yielded]
         return self.op("transform.include", *handles, results=results, attributes=attributes)
 
-    @contextmanager
     def sequence(
         self, target: ir.Value, results: Sequence[TypeLike] = (), suppress: bool = False
-    ) -> Iterator[Body]:
+    ) -> AbstractContextManager[Body]:
         attributes: dict[str, AttributeLike] = {
             "failure_propagation_mode": self._propagation(suppress),
             "operandSegmentSizes": ir.DenseI32ArrayAttr.get([1, 0], self.context),
         }
-        with self._nest("sequence", [target], attributes, results, [target.type]) as body:
-            yield body
+        op = self._create("sequence", [target], attributes, results)
+        return self._fill(Body(op, [target.type]))
 
-    @contextmanager
-    def foreach(self, *targets: ir.Value, results: Sequence[TypeLike] = ()) -> Iterator[Body]:
-        with self._nest("foreach", targets, {}, results, [t.type for t in targets]) as body:
-            yield body
+    def foreach(
+        self, *targets: ir.Value, results: Sequence[TypeLike] = ()
+    ) -> AbstractContextManager[Body]:
+        op = self._create("foreach", targets, {}, results)
+        return self._fill(Body(op, [target.type for target in targets]))
 
-    @contextmanager
-    def apply_patterns(self, target: ir.Value, apply_cse: bool = False) -> Iterator[Body]:
+    def apply_patterns(
+        self, target: ir.Value, apply_cse: bool = False
+    ) -> AbstractContextManager[Body]:
         """In its block, add the ops that supply patterns with `op`."""
-        attributes = {"apply_cse": ir.UnitAttr.get(self.context)} if apply_cse else {}
-        with self._nest("apply_patterns", [target], attributes, [], [], yields=False) as body:
-            yield body
+        op = self._create("apply_patterns", [target], self._flags(apply_cse=apply_cse))
+        return self._fill(Body(op, []), yields=False)
+
+    def choose(
+        self, target: ir.Value, *candidates: Callable[..., ir.Value], **knobs: Sequence[int]
+    ) -> ir.Value:
+        """`transform.ascend.choose`. Each candidate is called with the kernel and a parameter
+        for each knob, adds its steps, and returns the kernel."""
+        target, type = self._prepare(target, _KERNEL)
+        values = [ir.DenseI64ArrayAttr.get(each, self.context) for each in knobs.values()]
+        attributes = {"knobs": list(knobs), "values": values} if knobs else {}
+        op = self._create("ascend.choose", [target], attributes, [type], len(candidates))
+        types = [type, *[ir.Type.parse("!transform.param<i64>", self.context)] * len(knobs)]
+        for region, candidate in enumerate(candidates):
+            with self._fill(Body(op, types, region)) as body:
+                body.yield_(candidate(*body.arguments))
+        return op.result
 
     # Upstream's plain ops
 
@@ -185,9 +202,8 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
     def with_pdl_patterns(self, target: ir.Value, patterns: str) -> Iterator[Body]:
         """Within its block, `pdl_match` knows the `pdl.pattern` ops in the text `patterns`."""
         parsed = ir.Module.parse(patterns, self.context)
-        with self._nest(
-            "with_pdl_patterns", [target], {}, [], [target.type], yields=False
-        ) as outer:
+        op = self._create("with_pdl_patterns", [target], {})
+        with self._fill(Body(op, [target.type]), yields=False) as outer:
             for pattern in parsed.body.operations:
                 pattern.clone(self._points[-1])
             with self.sequence(outer.arguments[0]) as body:
@@ -214,28 +230,28 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
     ) -> ir.Value:
         return self.op(f"transform.{name}", *operands, results=[type], attributes=attributes)[0]
 
-    @contextmanager
-    def _nest(
+    def _create(
         self,
         name: str,
         operands: Sequence[ir.Value],
         attributes: Mapping[str, Any],
-        results: Sequence[TypeLike],
-        arguments: Sequence[ir.Type],
+        results: Sequence[TypeLike] = (),
+        regions: int = 1,
         before: ir.Operation | None = None,
-        yields: bool = True,
-    ) -> Iterator[Body]:
+    ) -> ir.Operation:
         with self.context:
-            op = ir.Operation.create(
+            return ir.Operation.create(
                 f"transform.{name}",
                 [to_type(result) for result in results],
                 operands,
                 {key: to_attribute(value) for key, value in attributes.items()},
-                regions=1,
+                regions=regions,
                 loc=_find_caller(),
                 ip=self._points[-1] if before is None else ir.InsertionPoint(before),
             )
-        body = Body(op, arguments)
+
+    @contextmanager
+    def _fill(self, body: Body, yields: bool = True) -> Iterator[Body]:
         self._points.append(ir.InsertionPoint(body.block))
         try:
             yield body
@@ -250,7 +266,7 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
     def _prepare(self, handle: ir.Value, required: str | None) -> tuple[Any, ir.Type]:
         if not isinstance(handle, ir.Value):
             raise TypeError(f"expected a handle of this schedule, but got {handle!r}")
-        if required == "!transform.ascend.kernel" and str(handle.type) != required:
+        if required == _KERNEL and str(handle.type) != required:
             handle = self.cast(handle, required)
         return handle, handle.type
 
@@ -262,6 +278,13 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
         result_types: list[ir.Type],
     ) -> list[ir.Value]:
         handles = [handle for handle, _ in operands]
-        return ir.Operation.create(
+        op = ir.Operation.create(
             name, result_types, handles, attributes, loc=_find_caller(), ip=self._points[-1]
-        ).results
+        )
+        # Upstream's verifier of a sequence crashes on an op in it that lacks an operand.
+        try:
+            op.verify()
+        except MLIRError:
+            self.module.rewriter.erase_op(op)
+            raise
+        return op.results

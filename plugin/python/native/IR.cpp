@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Bindings.h"
+#include "ascend-c/Ascend.h"
 #include "ascend-c/Extension.h"
 
 namespace mlir::ascend::python {
@@ -15,12 +16,14 @@ struct OpOperandList {
 };
 } // namespace
 
-template <typename Raw>
-static std::optional<Reference<Raw>> wrapOptional(const ScopeRef &scope,
-                                                  Raw raw) {
-  if (!raw.ptr)
-    return std::nullopt;
-  return Reference<Raw>(scope, raw);
+/// The op or block that `get` leads to, or None.
+template <auto get>
+static py::object follow(const Operation &self) {
+  // The outermost op is in no list.
+  if (!mlirOperationGetBlock(self.get()).ptr)
+    return py::none();
+  auto raw = get(self.raw);
+  return raw.ptr ? py::cast(Reference(self.scope, raw)) : py::none();
 }
 
 template <typename Wrapper>
@@ -115,17 +118,10 @@ static void bindOperation(py::class_<Operation> &bound) {
             return Location{
                 {self.scope->context, mlirOperationGetLocation(self.get())}};
           })
-      .def_property_readonly("parent",
-                             [](const Operation &self) {
-                               return wrapOptional(
-                                   self.scope,
-                                   mlirOperationGetParentOperation(self.get()));
-                             })
-      .def_property_readonly(
-          "block",
-          [](const Operation &self) {
-            return wrapOptional(self.scope, mlirOperationGetBlock(self.get()));
-          })
+      .def_property_readonly("parent", follow<mlirOperationGetParentOperation>)
+      .def_property_readonly("block", follow<mlirOperationGetBlock>)
+      .def_property_readonly("previous", follow<ascendOperationGetPrevInBlock>)
+      .def_property_readonly("next", follow<mlirOperationGetNextInBlock>)
       .def_property_readonly(
           "operands", [](const Operation &self) { return OpOperandList{self}; })
       .def_property_readonly(

@@ -157,3 +157,25 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A handle that is only read follows a replacement.
+module attributes {transform.with_named_sequence} {
+  // CHECK-LABEL: func @followed
+  // CHECK-COUNT-2: arith.muli {{.*}} {once, twice}
+  func.func @followed(%a: i32) -> i32 {
+    %0 = arith.muli %a, %a : i32
+    %1 = arith.muli %0, %0 : i32
+    return %1 : i32
+  }
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %products = transform.structured.match ops{["arith.muli"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.foreach %products : !transform.any_op {
+    ^bb0(%product: !transform.any_op):
+      transform.py.renew %product : !transform.any_op
+      transform.py.renew %product : !transform.any_op
+    }
+    transform.yield
+  }
+}

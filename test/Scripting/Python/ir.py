@@ -37,7 +37,9 @@ class Reading(OnLoop):
         self.assertEqual(uses, [(self.add, 1)])
         self.assertEqual(len({self.one, self.add.operands[1].owner}), 1)
         self.assertEqual(self.one.location.position[1:], (3, 10))
-        self.assertIsNone(self.module.operation.parent)
+        self.assertEqual((self.one.previous, self.one.next), (None, self.loop))
+        root = self.module.operation
+        self.assertEqual((root.parent, root.block, root.previous, root.next), (None,) * 4)
 
     def test_walk(self):
         def names(order, answers):

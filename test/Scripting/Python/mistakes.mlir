@@ -487,3 +487,19 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+module attributes {transform.with_named_sequence} {
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %0 = transform.structured.match ops{["arith.constant"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.foreach %0 : !transform.any_op {
+    ^bb0(%each: !transform.any_op):
+      // expected-error @below {{was given an op that an earlier iteration of 'foreach' erased}}
+      transform.bad.erases_next %each : !transform.any_op
+    }
+    transform.yield
+  }
+}

@@ -91,6 +91,14 @@ def even(params):
             raise at.SilenceableFailure(f"{param.value} is odd")
 
 
+@at.transform_op("transform.py.renew", reads=["target"], modifies_payload=True)
+def renew(op, rewriter, results, state):
+    for old in state.get_payload_ops(op.target):
+        new = old.clone(at.InsertionPoint(old))
+        new.attributes["twice" if "once" in old.attributes else "once"] = at.UnitAttr.get()
+        rewriter.replace_op(old, new)
+
+
 @at.transform_op("transform.py.unroll", reads=["loops"], modifies_payload=True)
 def unroll(op, rewriter, results, state):
     """References outlive a step unless it erases what they name."""

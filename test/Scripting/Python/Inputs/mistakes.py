@@ -147,6 +147,11 @@ def erases(op, rewriter, results, state):
     rewriter.erase_op(only(op, state))
 
 
+@writer("erases_next")
+def erases_next(op, rewriter, results, state):
+    rewriter.erase_op(only(op, state).next)
+
+
 @writer("erases_itself")
 def erases_itself(op, rewriter, results, state):
     rewriter.erase_op(op)
