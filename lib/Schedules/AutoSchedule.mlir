@@ -46,6 +46,7 @@ module attributes {transform.with_named_sequence} {
       transform.apply_patterns.ascend.repeats
       transform.apply_patterns.ascend.merge_adjacent
       transform.apply_patterns.ascend.fold_extremes
+      transform.apply_patterns.ascend.stage_stores
       transform.apply_patterns.ascend.shrink_buffers
       transform.apply_patterns.ascend.in_place
     } : !kernel

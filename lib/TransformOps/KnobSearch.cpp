@@ -41,7 +41,7 @@ void ascend::searchKnobs(
   SmallVector<bool> isInert(sizes.size());
 
   auto findMove = [&](const Visit &from) -> std::optional<Visit> {
-    for (int direction : {1, -1})
+    for (int direction : {1, -1, 2})
       for (size_t turn = 0; turn < sizes.size(); ++turn) {
         size_t knob = (from.knob + turn) % sizes.size();
         Setting next = from.setting;

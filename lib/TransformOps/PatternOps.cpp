@@ -94,6 +94,7 @@ static Sweep *getSweep(Operation &op) {
       .Case([](ForwardStoresPatternsOp) { return forwardStores; })
       .Case([](DeadWritesPatternsOp) { return eraseDeadWrites; })
       .Case([](FoldExtremesPatternsOp) { return foldExtremes; })
+      .Case([](StageStoresPatternsOp) { return stageStores; })
       .Case([](FastMathPatternsOp) { return fuseArithmetic; })
       .Default([](Operation *) -> Sweep * { return nullptr; });
 }

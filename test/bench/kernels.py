@@ -16,7 +16,7 @@ def count_ops(text):
 
 
 def time_pyasc(folder):
-    """The report on pyasc's result, with the vendor's auto-sync granted, and whether it is sound."""
+    """The report on pyasc's result, with auto-sync granted, and whether it is sound."""
     run = simulate(folder / "ascir.mlir", folder / "launch.json")
     return run.report, not run.errors
 

@@ -21,7 +21,7 @@ def Ascend_ChooseOp : Op<Transform_Dialect, "ascend.choose", [
     region runs only if all others were refused.
 
     The search starts from each knob's first value, and moves one knob at a time
-    to a neighbouring value, from the best candidate that has such a move left. A
+    to a nearby value, from the best candidate that has such a move left. A
     later candidate must be 0.5% faster, and at most 8 times the size of the
     first. It stops at a candidate within 2% of its busiest pipe's time. It makes
     at most 28 runs, and fewer as the kernel grows, down to one past 1,500 ops.

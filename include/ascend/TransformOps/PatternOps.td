@@ -109,6 +109,15 @@ def Ascend_FoldExtremesPatternsOp : Ascend_PatternSet<"fold_extremes"> {
   }];
 }
 
+def Ascend_StageStoresPatternsOp : Ascend_PatternSet<"stage_stores"> {
+  let summary = "Stores a copy of a tile that the next iteration changes";
+  let description = [{
+    A tile that carries data between iterations has one slot, so its next update
+    would wait for its store. A copy within UB is several times faster than the
+    store, and can have slots. Applies where memory allows two of them.
+  }];
+}
+
 def Ascend_FastMathPatternsOp : Ascend_PatternSet<"fast_math"> {
   let summary = "Fuses floating-point ops, which may change the results";
   let description = [{

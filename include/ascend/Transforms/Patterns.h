@@ -24,6 +24,7 @@ Sweep shareScratch;
 Sweep forwardStores;
 Sweep eraseDeadWrites;
 Sweep foldExtremes;
+Sweep stageStores;
 Sweep fuseArithmetic;
 
 /// Runs the sweeps in turn on all that lies within `scopes`, until none changes

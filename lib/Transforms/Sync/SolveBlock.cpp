@@ -150,12 +150,18 @@ bool Solver::visit(int item) {
 
   const Item &current = plan.items[item];
   for (bool added = true; added;) {
-    // A later source may vouch for an earlier one, and a wait on S serves every
-    // pipe, so those go first. Each new flag makes the rest worth a new look.
+    // A flag that may vouch for others goes first: one from a later item, or
+    // from the end of a chain of flags within it, or to the start of a chain
+    // within this item, or to S. Each new flag makes the rest worth a new look.
     Source best;
     const Touch *waiter = nullptr;
     auto rank = [](const Source &source, const Touch &touch) {
-      return std::pair(source.item, touch.access->pipe == Pipe::S);
+      return std::tuple(
+          source.item,
+          -llvm::popcount(PipeSet(source.touch->precedes |
+                                  setOf(source.touch->access->pipe))),
+          touch.access->pipe == Pipe::S,
+          -llvm::popcount(PipeSet(touch.follows | setOf(touch.access->pipe))));
     };
     for (const Touch &touch : current.touches)
       for (Pipe from : allPipes) {
