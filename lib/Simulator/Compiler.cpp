@@ -143,6 +143,7 @@ unsigned Compiler::getWidth(Type type) {
 Reg Compiler::allocate(int64_t count) {
   Reg first = program.registers.size();
   if (count < 0 || count > maxRegisters - first) {
+    isTooLarge = true;
     require(false, "the kernel has more than " + Twine(maxRegisters) +
                        " values and struct fields");
     return 0;
@@ -233,6 +234,8 @@ void Compiler::appendTimed(function_ref<void(Core &)> action) {
     bool isOpaque = isa<MachineOpInterface>(op) || refused;
     Step step{.minCycles = isOpaque ? opaqueCycles : chip.scalar.memoryAccess};
     timing->steps = copy<Step>(step);
+  } else {
+    program.unmodelled.insert(op->getName());
   }
 
   for (const Step &step : timing->steps) {
@@ -266,10 +269,12 @@ void Compiler::compileOp() {
     entry->second.handler(*this);
 
   bool isControlFlow = op->getNumRegions() || isa<func::CallOp>(op);
-  if (refused && !isControlFlow && program.detail < Detail::Hazards) {
+  if (refused && !isControlFlow && !isTooLarge &&
+      program.detail < Detail::Hazards) {
     program.instructions.resize(start);
     compileUnknown();
-    refused = nullptr;
+    if (!isTooLarge)
+      refused = nullptr;
   }
 }
 

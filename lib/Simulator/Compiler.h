@@ -134,6 +134,7 @@ private:
   /// The first op that cannot be run, and why.
   Operation *refused = nullptr;
   std::string reason;
+  bool isTooLarge = false;
 };
 
 /// The handler of each op that can be run.

@@ -10,6 +10,8 @@ using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::sim;
 
+/// About as long as these take to simulate, measured in scalar ops.
+static constexpr int64_t stepsPerAccess = 4, stepsPerMeeting = 1000;
 static constexpr size_t maxFindings = 100;
 static constexpr size_t maxLaunchSpans = 500'000;
 /// Keeps the sum of all steps' times far from overflow.
@@ -28,6 +30,8 @@ Core::Core(const Environment &environment, int64_t index)
   for (const Space &space : environment.spaces)
     storages.push_back({space});
   result.globalUses.resize(environment.spaces.size());
+  if (environment.options.recordSpans)
+    pipes.maxScalarWork = maxLaunchSpans / environment.cores;
 }
 
 bool Core::run() {
@@ -59,6 +63,7 @@ void Core::issue(const Instruction &instruction) {
   const Timing &timing = *instruction.timing;
   if (detail != Detail::Time) {
     touches.clear();
+    steps += stepsPerAccess;
     instruction.run(*this);
     if (isStopped())
       return;
@@ -150,7 +155,10 @@ void Core::move(ArrayRef<Reg> from, ArrayRef<Reg> to) {
 }
 
 void Core::meetOtherCores() {
+  steps += stepsPerMeeting;
   barrierAll();
+  for (Storage &storage : storages)
+    storage.mark();
   if (!isStopped() && detail >= Detail::Hazards)
     state = State::Meeting;
 }
@@ -174,6 +182,13 @@ CoreResult Core::takeResult(bool isStranded) {
   if (isStranded)
     fault(FindingKind::Deadlock,
           "the core waits for all cores, but not all of them come here");
+  Time lastSpanStart = result.spans.empty() ? 0 : result.spans.back().start;
+  for (Interval work : pipes.scalarWork)
+    if (!result.spansAreCut || work.start < lastSpanStart)
+      result.spans.push_back({environment.program.kernel->getLoc(),
+                              "scalar work", std::llround(work.start),
+                              std::llround(work.end), Pipe::S,
+                              /*isWait=*/false});
   result.cycles = std::llround(pipes.getEnd());
   for (Pipe pipe : allPipes)
     result.busy[pipe] = std::llround(pipes.getLane(pipe).busy);

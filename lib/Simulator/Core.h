@@ -114,7 +114,7 @@ struct Modes {
   enum class Atomic : uint8_t { None, Add, Max, Min } atomic = Atomic::None;
   DataType atomicType = DataType::F32;
   std::optional<uint64_t> padValue;
-  float deqScale = 1;
+  float deqScale = 1, deqOffset = 0;
   int64_t gatheredCount = 0;
 
   /// What every count form leaves behind.
@@ -137,7 +137,8 @@ struct Queue {
   SmallVector<unsigned, 2> enqueued;
   unsigned cursor = 0;
   PipePair flag = {Pipe::S, Pipe::S};
-  /// Of a pool: what it has given out.
+  /// The pool that its memory is from, if any, and what a pool has given out.
+  const Queue *pool = nullptr;
   int64_t usedBytes = 0;
 };
 
@@ -254,7 +255,9 @@ public:
   int64_t takeId(PipePair pair);
   void releaseId(PipePair pair, int64_t id);
   void startTPipe();
-  /// Awaits the flags of freed buffers, and takes all memory and ids back.
+  /// Awaits the flags of its freed buffers, and takes them away.
+  void retire(Queue &queue);
+  /// Retires every queue, and takes all memory and ids back.
   void resetTPipe();
   void endTPipe();
 
@@ -307,6 +310,10 @@ private:
     Space space;
     History history;
     std::unique_ptr<char[]> bytes;
+    /// Few kernels read their outputs, so what they write there is only marked
+    /// as defined once someone looks.
+    std::vector<std::pair<int64_t, int64_t>> unmarked;
+    void mark();
   };
   std::deque<Storage> storages;
   int64_t allocatedBytes = 0;

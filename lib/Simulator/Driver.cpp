@@ -3,6 +3,7 @@
 
 #include "ascend/Simulator/Driver.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -68,6 +69,10 @@ ascend::simulateWithFiles(ArrayRef<func::FuncOp> kernels, Location loc,
     emitRemark(kernel.getLoc())
         << "'" << kernel.getName() << "' takes " << report.cycles
         << " estimated cycles; the bound is " << report.bound << " ("
-        << report.bottleneck << ")";
+        << report.bottleneck << ")"
+        << (report.unmodelled.empty()
+                ? ""
+                : "; this leaves out most of the time of ")
+        << llvm::join(report.unmodelled, ", ");
   return diagnoseFindings(report);
 }

@@ -214,13 +214,19 @@ void Core::startTPipe() {
       setFlag(cubeFlag, takeId(cubeFlag));
 }
 
+void Core::retire(Queue &queue) {
+  PipePair freed = {queue.flag.to, queue.flag.from};
+  for (Queue::Buffer &buffer : queue.buffers)
+    if (buffer.freedId) {
+      waitFlag(freed, *buffer.freedId);
+      releaseId(freed, *buffer.freedId);
+    }
+  queue = {};
+}
+
 void Core::resetTPipe() {
-  for (Queue &queue : tpipe.queues) {
-    for (Queue::Buffer &buffer : queue.buffers)
-      if (buffer.freedId)
-        waitFlag({queue.flag.to, queue.flag.from}, *buffer.freedId);
-    queue = {};
-  }
+  for (Queue &queue : tpipe.queues)
+    retire(queue);
   tpipe.usedBytes = {};
   tpipe.numBuffers = 0;
   tpipe.takenIds = {};

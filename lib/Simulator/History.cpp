@@ -13,7 +13,9 @@ static bool conflict(Use a, Use b) { return a != b || a == Use::Write; }
 
 void History::findUnordered(
     int64_t begin, int64_t end, Use use, const Clock &known,
-    function_ref<void(const Stamp &, int64_t, int64_t)> visit) const {
+    function_ref<void(const Stamp &, int64_t, int64_t)> visit) {
+  if (use != Use::Read)
+    insertEarlyReads();
   for (auto it = segments.upper_bound(begin);
        it != segments.end() && it->second.begin < end; ++it) {
     auto check = [&](const Stamp &stamp) {
@@ -36,7 +38,24 @@ History::Segments::iterator History::splitAt(int64_t address) {
   return it;
 }
 
+void History::insertEarlyReads() {
+  for (auto [begin, end, stamp] : earlyReads)
+    insert(begin, end, stamp);
+  earlyReads.clear();
+}
+
 void History::record(int64_t begin, int64_t end, const Stamp &stamp) {
+  constexpr size_t maxEarlyReads = 1 << 16;
+  isWritten |= stamp.use != Use::Read;
+  if (isWritten || earlyReads.size() == maxEarlyReads)
+    insertEarlyReads();
+  if (isWritten)
+    insert(begin, end, stamp);
+  else
+    earlyReads.emplace_back(begin, end, stamp);
+}
+
+void History::insert(int64_t begin, int64_t end, const Stamp &stamp) {
   auto it = splitAt(begin);
   for (int64_t next = begin; next < end; ++it) {
     if (it == segments.end() || it->second.begin > next) {
@@ -122,7 +141,7 @@ void GlobalUses::findRaces(
 }
 
 int64_t GlobalUses::countDistinctBytes() {
-  llvm::sort(uses, [](auto &a, auto &b) { return a.begin < b.begin; });
+  llvm::stable_sort(uses, [](auto &a, auto &b) { return a.begin < b.begin; });
   int64_t total = 0, readEnd = 0, writtenEnd = 0;
   for (const GlobalUse &use : uses) {
     int64_t &end = use.use == Use::Read ? readEnd : writtenEnd;

@@ -28,9 +28,8 @@ class History {
 public:
   /// Visits the accesses in [begin, end) that conflict with `use` and that
   /// `known` does not cover, with the bytes in common.
-  void findUnordered(
-      int64_t begin, int64_t end, Use use, const Clock &known,
-      function_ref<void(const Stamp &, int64_t, int64_t)> visit) const;
+  void findUnordered(int64_t begin, int64_t end, Use use, const Clock &known,
+                     function_ref<void(const Stamp &, int64_t, int64_t)> visit);
   void record(int64_t begin, int64_t end, const Stamp &stamp);
 
 private:
@@ -45,7 +44,13 @@ private:
   /// Returns the first segment at or after `address`, which it starts at most.
   Segments::iterator splitAt(int64_t address);
 
+  void insert(int64_t begin, int64_t end, const Stamp &stamp);
+  void insertEarlyReads();
+
   Segments segments;
+  /// Inputs are never written, so reads are only listed until the first write.
+  std::vector<std::tuple<int64_t, int64_t, Stamp>> earlyReads;
+  bool isWritten = false;
 };
 
 /// Bytes of a global array that one instruction of one core has used.
@@ -75,7 +80,7 @@ public:
 
 private:
   std::vector<GlobalUse> uses;
-  size_t compactAt = 4096;
+  size_t compactAt = 1 << 16;
 };
 
 } // namespace mlir::ascend::sim

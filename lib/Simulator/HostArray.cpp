@@ -11,6 +11,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Regex.h"
 
+#include <sys/mman.h>
+
 using namespace mlir;
 using namespace mlir::ascend;
 
@@ -89,6 +91,21 @@ int64_t HostArray::getNumBytes() const {
   return getNumElements() * getSize(type);
 }
 
+void HostArray::allocate(char byte) {
+  size_t size = getNumBytes();
+  bytes.reserve(size);
+#ifdef MADV_HUGEPAGE
+  // Page faults would otherwise cost more than most kernels do.
+  constexpr size_t hugePage = size_t(2) << 20;
+  size_t skipped =
+      llvm::offsetToAlignedAddr(bytes.data(), llvm::Align(hugePage));
+  if (size >= skipped + hugePage)
+    madvise(bytes.data() + skipped, llvm::alignDown(size - skipped, hugePage),
+            MADV_HUGEPAGE);
+#endif
+  bytes.assign(size, byte);
+}
+
 double HostArray::getElement(int64_t index) const {
   return sim::loadReal(type, bytes.data() + index * getSize(type));
 }
@@ -162,7 +179,7 @@ static void copyFromFortranOrder(StringRef data, HostArray &array) {
 
 static HostArray convertArray(const HostArray &array, DataType type) {
   HostArray result{type, array.shape};
-  result.bytes.resize(result.getNumBytes());
+  result.allocate();
   sim::convert(array.type, array.bytes.data(), type, result.bytes.data(),
                array.getNumElements());
   return result;
@@ -197,9 +214,11 @@ LogicalResult ascend::readNpy(StringRef path, HostArray &array,
   if (int64_t(data.size()) != loaded.getNumBytes())
     return fail() << "holds " << data.size() << " bytes of data, but its shape "
                   << "needs " << loaded.getNumBytes();
-  loaded.bytes.assign(data.begin(), data.end());
+  loaded.allocate();
   if (header->fortranOrder)
     copyFromFortranOrder(data, loaded);
+  else
+    llvm::copy(data, loaded.bytes.begin());
   if (header->description.front() == '>')
     for (auto it = loaded.bytes.begin(); it != loaded.bytes.end();
          it += getSize(*type))

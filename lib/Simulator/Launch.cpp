@@ -242,7 +242,7 @@ static void fillRandomly(LaunchArgument &argument, uint64_t seed) {
   uint64_t state = llvm::xxh3_64bits(argument.name) ^ seed * 0xda942042e4dd58b5;
   auto draw = [&] { return low + (high - low) * drawFraction(state); };
 
-  array.bytes.resize(array.getNumBytes());
+  array.allocate();
   int64_t size = getSize(type), count = array.getNumElements();
   if (!isFloat(type) || type == DataType::F64) {
     for (int64_t i = 0; i < count; ++i)

@@ -1,5 +1,5 @@
 //===- Memories.cpp - A core's memory accesses: bounds, undefined bytes and
-//races -===//
+// races -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Core.h"
@@ -166,13 +166,28 @@ char *View::touch(int64_t offset, int64_t bytes, Use use) {
   return space->data ? space->data + begin : nullptr;
 }
 
+void Core::Storage::mark() {
+  for (auto [begin, end] : unmarked)
+    std::memset(space.defined + begin, true, end - begin);
+  unmarked.clear();
+}
+
 char *View::getDefined(int64_t offset) const {
+  if (space->memory == Memory::GM)
+    core.storages[tensor.space].mark();
   return space->defined ? space->defined + tensor.address + offset : nullptr;
 }
 
 void View::markDefined(int64_t offset, int64_t bytes, bool isDefined) {
-  if (char *defined = getDefined(offset))
-    std::memset(defined, isDefined, bytes);
+  int64_t begin = tensor.address + offset;
+  if (space->memory != Memory::GM) {
+    std::memset(space->defined + begin, isDefined, bytes);
+  } else if (space->defined) {
+    Core::Storage &storage = core.storages[tensor.space];
+    storage.unmarked.push_back({begin, begin + bytes});
+    if (storage.unmarked.size() == maxTouches)
+      storage.mark();
+  }
 }
 
 void View::requireDefined(int64_t offset, int64_t bytes) {
@@ -235,7 +250,8 @@ void Core::mergeTouches() {
   auto getKey = [](const Touch &touch) {
     return std::tuple(touch.operand, touch.use, touch.pipe);
   };
-  llvm::sort(touches, [&](const Touch &a, const Touch &b) {
+  // Most come in the order of their addresses, for which merging is quick.
+  llvm::stable_sort(touches, [&](const Touch &a, const Touch &b) {
     return std::pair(getKey(a), a.begin) < std::pair(getKey(b), b.begin);
   });
   Touch *last = touches.begin();

@@ -15,6 +15,13 @@ static void learn(Clock &clock, const Clock &other) {
 
 Pipes::Pipes(const Chip &chip) : chip(chip) {}
 
+void Pipes::noteScalarWork(Interval interval) {
+  if (scalarWork.empty() || scalarWork.back().end < interval.start)
+    scalarWork.push_back(interval);
+  else
+    scalarWork.back().end = std::max(scalarWork.back().end, interval.end);
+}
+
 Time Pipes::dispatch(Pipe pipe) {
   spend(chip.scalar.dispatch);
   Time &now = lanes[Pipe::S].free;

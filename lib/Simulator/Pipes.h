@@ -46,6 +46,8 @@ public:
   /// Scalar work that touches no memory.
   void spend(Time cycles) {
     Lane &scalar = lanes[Pipe::S];
+    if (scalarWork.size() < maxScalarWork && cycles > 0)
+      noteScalarWork({scalar.free, scalar.free + cycles});
     scalar.free += cycles;
     scalar.busy += cycles;
   }
@@ -69,7 +71,12 @@ public:
   /// Runs `replay` as if the scalar unit were still in the state `then`.
   void withScalarLane(Lane then, function_ref<void()> replay);
 
+  /// The first `maxScalarWork` unbroken stretches of `spend`.
+  std::vector<Interval> scalarWork;
+  size_t maxScalarWork = 0;
+
 private:
+  void noteScalarWork(Interval interval);
   /// Returns the time from which the pipe can take the instruction.
   Time dispatch(Pipe pipe);
 

@@ -1,5 +1,5 @@
 //===- Program.h - A kernel compiled for the simulator: a flat list of
-//instructions -===//
+// instructions -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_SIMULATOR_PROGRAM_H
@@ -9,6 +9,7 @@
 #include "ascend/Simulator/HostArray.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Transform/Utils/DiagnosedSilenceableFailure.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Allocator.h"
 
 namespace mlir::ascend::sim {
@@ -91,6 +92,8 @@ struct Program {
   /// The first register of each of the kernel's arguments.
   SmallVector<Reg> arguments;
 
+  /// The ops whose values are known, but not their cost.
+  llvm::SetVector<OperationName> unmodelled;
   bool usesCube = false, usesAtomics = false;
   /// Whether it still awaits synchronization, and so runs in program order.
   bool isSequential = false;

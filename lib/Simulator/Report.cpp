@@ -78,6 +78,7 @@ json::Value ascend::toJSON(const SimulationReport &report) {
                       {"global_bytes", report.globalBytes},
                       {"instructions", report.instructions},
                       {"guessed", report.guessed},
+                      {"unmodelled", report.unmodelled},
                       {"core_cycles", report.coreCycles},
                       {"slowest_core", report.slowestCore},
                       {"busy", std::move(busy)},
@@ -85,7 +86,10 @@ json::Value ascend::toJSON(const SimulationReport &report) {
                       {"findings", std::move(findings)}};
 }
 
-static StringRef getShortName(StringRef op) { return op.split('.').second; }
+static StringRef getShortName(StringRef op) {
+  op.consume_front("ascendc.");
+  return op;
+}
 
 static SmallVector<Pipe> getUsedPipes(ArrayRef<Span> spans) {
   // In the order in which data flows through them.
@@ -157,6 +161,8 @@ public:
       : report(report), os(os) {
     if (size_t(report.slowestCore) < report.spans.size())
       spans = report.spans[report.slowestCore];
+    llvm::stable_sort(spans,
+                      [](auto &a, auto &b) { return a.start < b.start; });
     pipes = getUsedPipes(spans);
     int64_t end = report.spansAreCut ? 0 : report.cycles;
     for (const Span &span : spans)
@@ -273,7 +279,7 @@ private:
 
   const SimulationReport &report;
   raw_ostream &os;
-  ArrayRef<Span> spans;
+  std::vector<Span> spans;
   SmallVector<Pipe> pipes;
   int64_t length;
   int bottom;

@@ -17,11 +17,14 @@ using Finding = SimulationReport::Finding;
 
 static constexpr size_t maxReportedWaits = 10, maxReportedFindings = 100;
 
+/// From calloc, whose pages cost nothing until they are used.
+using ZeroedBytes = std::unique_ptr<char, llvm::FreeDeleter>;
+
 /// Gives the arrays' spaces their data. Outputs start undefined, as all ones.
 static DiagnosedSilenceableFailure
 provideArrays(func::FuncOp kernel, Launch &launch,
               MutableArrayRef<Space> spaces,
-              std::vector<std::vector<char>> &definedBytes) {
+              std::vector<ZeroedBytes> &definedBytes) {
   int64_t total = 0;
   for (auto [argument, space] :
        llvm::zip(launch.arguments, spaces.drop_front(numMemories))) {
@@ -33,8 +36,9 @@ provideArrays(func::FuncOp kernel, Launch &launch,
              << "the launch's arrays take more than the limit of "
              << (maxLaunchBytes >> 20) << " MiB";
     if (!argument.isInput()) {
-      bytes.assign(space.size, -1);
-      space.defined = definedBytes.emplace_back(space.size).data();
+      argument.array.allocate(-1);
+      space.defined = static_cast<char *>(llvm::safe_calloc(space.size, 1));
+      definedBytes.emplace_back(space.defined);
     } else if (int64_t(bytes.size()) != space.size) {
       return emitSilenceableFailure(kernel.getLoc())
              << "input '" << Twine(argument.name) << "' holds " << bytes.size()
@@ -200,6 +204,8 @@ static SimulationReport makeReport(const Environment &environment,
                           .chip = environment.chip.name,
                           .clockMHz = environment.chip.clockMHz,
                           .cores = environment.cores};
+  for (OperationName name : environment.program.unmodelled)
+    report.unmodelled.push_back(name.getStringRef());
   FindingSet findings(report.findings);
   for (CoreResult &result : results) {
     report.coreCycles.push_back(result.cycles);
@@ -238,7 +244,7 @@ DiagnosedSilenceableFailure ascend::simulate(func::FuncOp kernel,
   Program program{kernel, options.timingOnly ? Detail::Hazards : Detail::Values,
                   options.verifyModels && !options.timingOnly};
   Environment environment{program, chip, options, launch.cores};
-  std::vector<std::vector<char>> definedBytes;
+  std::vector<ZeroedBytes> definedBytes;
   DiagnosedSilenceableFailure status = compile(program, chip);
   if (status.succeeded())
     status = bindArguments(program, chip, launch,

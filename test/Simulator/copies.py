@@ -34,8 +34,18 @@ before = draw("float16", 3, 11)
 target = k.array(before, expected=np.hstack([x[:, :10], before[:, 10:]]))
 k.op("data_copy_pad_l2_ext", target, tile, k.struct("data_copy_ext_params", 3, 20, 0, 2, 0))
 
+k.label = "slices"
+x, tile = draw("float32", 3, 88), k.buffer("float32", 96)
+axes = [(0, 47, 0, 3, 48), (0, 1, 0, 1, 2), (16, 70, 7, 3, 88), (0, 2, 1, 1, 3)]
+slices = [k.struct("slice_info", *axis) for axis in axes]
+k.op("data_copy_slice", tile, k.array(x), *slices, k.constant(2, "ui32"), segments="1, 1, 2, 2, 1")
+k.expect(tile, x[::2, [*range(16, 40), *range(47, 71)]])
+
 k.label = "nz2nd"
-x = draw("float16", 2, 8, 16)
+x, tile = draw("float16", 2, 8, 16), k.buffer("float16", 256)
+params = k.struct("nd2nz_params", 1, 8, 32, 0, 32, 8, 1, 0)
+k.op("data_copy_nd2nz", tile, k.array(x.transpose(1, 0, 2)), params)
+k.expect(tile, x)
 target = k.array(np.zeros((8, 32), "float16"), expected=x.transpose(1, 0, 2))
 k.op("data_copy_nz2nd", target, k.load(x), k.struct("nz2nd_params_full", 1, 8, 32, 1, 8, 32, 1))
 

@@ -147,6 +147,20 @@ for dtype in ("float32", "float16"):
     k.label = f"permute_{dtype}"
     permute(dtype)
 
+k.label = "sort"
+x, target = draw("float32", 64), k.buffer("float32", 128)
+k.op("sort32", target, k.load(x), k.load(np.arange(64, dtype="uint32")), 2)
+order = (np.argsort(-x.reshape(2, 32), kind="stable") + [[0], [32]]).reshape(-1)
+k.expect(target, np.concatenate([with_index(x[index], index) for index in order]))
+
+k.label = "dequantize"
+x, expected = draw("int16", 64) * 20, draw("int8", 128)
+target = k.load(expected.copy())
+k.op("set_deq_scale", k.constant(0.75, "f32"), k.constant(9, "i16"), 1, segments="1, 1, 1")
+k.op("cast_deq_l2", target, k.load(x), 64, attributes="halfBlock")
+expected.reshape(4, 32)[:, 16:] = np.clip(x * 0.75 + 9, -128, 127).reshape(4, 16)
+k.expect(target, expected)
+
 # The manual's example of a half-precision sum that saturates on the way.
 k.label = "saturation"
 target = k.buffer("float16", 16)

@@ -52,6 +52,8 @@ struct HostArray {
   /// Saturates, so that an absurd shape is merely too large.
   int64_t getNumElements() const;
   int64_t getNumBytes() const;
+  /// Sets every byte that the shape needs.
+  void allocate(char byte = 0);
   double getElement(int64_t index) const;
   /// As in "[3, 17]".
   std::string formatIndex(int64_t index) const;

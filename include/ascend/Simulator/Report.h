@@ -63,6 +63,8 @@ struct SimulationReport {
   std::vector<int64_t> usedBytes;
   /// Whether a value that a timing-only run had to guess steered it.
   bool guessed = false;
+  /// The ops that have no cost model, and so are given a fixed time.
+  std::vector<StringRef> unmodelled;
 
   std::vector<int64_t> coreCycles;
   /// `busy` and `waits`, the costliest first, are those of the slowest core.

@@ -35,7 +35,8 @@ struct SimulationOptions {
   /// Compares the bytes that each op touches with those that its model
   /// declares, and fails if they differ.
   bool verifyModels = false;
-  /// For each core. A step is an op, or 256 bytes that an op touches.
+  /// For each core. A step is about a scalar op, or 256 bytes that an op
+  /// touches.
   int64_t maxSteps = 20'000'000;
 };
 
@@ -55,7 +56,7 @@ DiagnosedSilenceableFailure diagnoseFindings(const SimulationReport &report);
 FailureOr<func::FuncOp> findKernel(ArrayRef<func::FuncOp> kernels,
                                    const Launch &launch, EmitErrorFn emitError);
 
-/// A Markdown table of the ops that can be run, and of those that cannot.
+/// A Markdown page of the ops that can be run, and of those that cannot.
 std::string renderCoverage(MLIRContext *context);
 
 } // namespace mlir::ascend

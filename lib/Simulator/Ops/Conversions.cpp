@@ -57,9 +57,7 @@ static void compileCast(Compiler &c, Form form) {
   bool toWhole = from == to && isFloat(from) && c.getAttribute("roundMode");
   // From int32 to half, it also multiplies by SetDeqScale's scale.
   bool scales = from == DataType::I32 && to == DataType::F16;
-  c.require(!c.op->hasAttr("isVecDeq") &&
-                (scales || !c.op->getName().getStringRef().contains("deq")),
-            "it only dequantizes int32 to half, with one scale");
+
   c.emitAccess([=, rounding = getRounding(c)](Core &core) {
     cast.run(core, [&](const char *source, char *target, int64_t count) {
       if (!toWhole && !scales)
@@ -69,6 +67,38 @@ static void compileCast(Compiler &c, Form form) {
         value = scales ? roundTo(to, value * core.modes.deqScale)
                        : roundToWhole(value, rounding);
         storeReal(to, value, target + i * getSize(to));
+      }
+    });
+  });
+}
+
+/// From int16, each block of the source fills half a block with bytes.
+static void compileDequantize(Compiler &c, Form form) {
+  c.require(!c.op->hasAttr("isVecDeq"), "it has a table of scales");
+  if (getElementSize(c, c.op->getOperand(0)) != 1)
+    return compileCast(c, form);
+  Transfer cast(c, form);
+  cast.takeLanes(c);
+  c.require(cast.src.type == DataType::I16, "its source is not int16");
+  constexpr int64_t perBlock = blockBytes / 2;
+  int64_t half = c.op->hasAttr("halfBlock") ? perBlock : 0;
+  c.emitAccess([=](Core &core) {
+    Lanes lanes = cast.lanes.get(core);
+    Strides dstSteps = cast.dstStrides.get(core, lanes, 2),
+            srcSteps = cast.srcStrides.get(core, lanes, 2);
+    View dst = core.view(cast.dst, Pipe::V), src = core.view(cast.src, Pipe::V);
+    lanes.forEachRun(core, perBlock, [&](Run run) {
+      const char *from = src.read(run.getOffset(srcSteps, 2), 2 * run.count);
+      char *to = dst.write(
+          run.getOffset(dstSteps, 2) - run.lane % perBlock + half, run.count);
+      for (int64_t i = 0; to && i < run.count; ++i) {
+        double scaled =
+            loadReal(DataType::I16, from + 2 * i) * core.modes.deqScale;
+        storeReal(
+            cast.dst.type,
+            roundTo(cast.dst.type, roundToWhole(scaled, Rounding::NearestEven) +
+                                       core.modes.deqOffset),
+            to + i);
       }
     });
   });
@@ -142,7 +172,8 @@ static void compileQuantize(Compiler &c) {
 void sim::addConversionOps(OpTable &table) {
   table.startFamily("Fills and conversions");
   addForms(table, "duplicate", compileDuplicate);
-  addForms(table, "cast cast_deq", compileCast);
+  addForms(table, "cast", compileCast);
+  addForms(table, "cast_deq", compileDequantize);
   // Copy numbers its two forms the other way round.
   table.add("copy_l0", [](Compiler &c) { compileCopy(c, Form::LaneSet); });
   table.add("copy_l1", [](Compiler &c) { compileCopy(c, Form::LaneCount); });

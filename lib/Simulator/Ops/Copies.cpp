@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Ops/Common.h"
+#include "ascend/Dialect/AscendC/AscendCTypes.h"
 
 #include <cstring>
 
@@ -194,8 +195,10 @@ static void compilePaddedLoad(Compiler &c) {
 
 static void compileNd2Nz(Compiler &c) {
   Route route = takeRoute(c);
-  c.require(route.src.memory == Memory::GM && route.dst.memory == Memory::L1,
-            "it does not go from global memory to L1");
+  bool toVector = route.dst.memory == Memory::UB;
+  c.require(route.src.memory == Memory::GM &&
+                (toVector || route.dst.memory == Memory::L1),
+            "it does not go from global memory to L1 or UB");
   auto fields = takeFields(c, "ndNum", "nValue", "dValue", "srcNdMatrixStride",
                            "srcDValue", "dstNzC0Stride", "dstNzNStride",
                            "dstNzMatrixStride");
@@ -205,8 +208,14 @@ static void compileNd2Nz(Compiler &c) {
     int64_t size = route.src.getElementSize(), rowBytes = columns * size;
     View dst = core.view(route.dst, route.pipe),
          src = core.view(route.src, route.pipe);
+    // Into UB it is a loop of padded copies, which agrees only this far.
+    if (toVector && (route.src.type == DataType::F32 || dstRow != 1 ||
+                     rowBytes % blockBytes))
+      return core.fail("into UB, the simulator runs Nd2Nz only on whole blocks "
+                       "with a dstNzNStride of 1, and not on f32");
     SmallVector<const char *, 256> sources(rows);
-    for (int64_t m = 0; m < matrices && rowBytes && !core.isStopped(); ++m) {
+    for (int64_t m = 0; m < matrices && rows && rowBytes && !core.isStopped();
+         ++m) {
       for (int64_t row = 0; row < rows; ++row)
         sources[row] =
             src.read((m * srcMatrix + row * srcRow) * size, rowBytes);
@@ -214,12 +223,15 @@ static void compileNd2Nz(Compiler &c) {
            at += blockBytes) {
         int64_t bytes = std::min(blockBytes, rowBytes - at);
         int64_t column = m * dstMatrix * size + at * dstColumn;
-        for (int64_t row = 0; row < rows; ++row)
-          if (char *to =
-                  dst.write(column + row * dstRow * blockBytes, blockBytes)) {
-            std::memset(to, 0, blockBytes);
-            std::memcpy(to, sources[row] + at, bytes);
-          }
+        int64_t together = dstRow == 1 ? rows : 1;
+        for (int64_t row = 0; row < rows; row += together) {
+          char *to = dst.write(column + row * dstRow * blockBytes,
+                               together * blockBytes);
+          if (to && bytes < blockBytes)
+            std::memset(to, 0, together * blockBytes);
+          for (int64_t i = 0; to && i < together; ++i)
+            std::memcpy(to + i * blockBytes, sources[row + i] + at, bytes);
+        }
       }
     }
   });
@@ -250,6 +262,67 @@ static void compileNz2Nd(Compiler &c) {
   });
 }
 
+/// The first index, last index, gap, burst length and extent of each axis of a
+/// slice, the innermost first.
+using Slice = ArrayRef<std::array<Reg, 5>>;
+
+/// The element at which each row of bursts starts.
+static SmallVector<int64_t> getRowStarts(Core &core, Slice slice) {
+  SmallVector<int64_t> starts = {core.get(slice.front()[0])};
+  int64_t pitch = core.get(slice.front()[4]);
+  for (const std::array<Reg, 5> &axis : slice.drop_front()) {
+    auto [first, last, gap, burst, extent] = core.get(axis);
+    if (!pitch)
+      core.fail("the simulator needs each slice's shapeValue");
+    SmallVector<int64_t> inner = std::exchange(starts, {});
+    for (int64_t i = first;
+         i <= last && !inner.empty() && core.count(8 * inner.size());
+         i += 1 + gap)
+      for (int64_t start : inner)
+        starts.push_back(getOffset(start + getOffset(i, pitch), 1));
+    pitch = getOffset(pitch, extent);
+  }
+  return starts;
+}
+
+static void compileSliced(Compiler &c) {
+  Route route = takeRoute(c);
+  SmallVector<std::array<Reg, 5>> axes;
+  while (isa_and_present<ascendc::SliceInfoType>(c.peekType()))
+    axes.push_back(takeFields(c, "startIndex", "endIndex", "stride", "burstLen",
+                              "shapeValue"));
+  size_t rank = axes.size() / 2;
+  c.require(rank && axes.size() == 2 * rank, "its slices differ in rank");
+  Reg usedRank = c.getNumLeft() ? c.takeInteger() : 0;
+  Slice both = c.copy<std::array<Reg, 5>>(axes);
+  c.emitAccess([=](Core &core) {
+    size_t used = usedRank ? core.get(usedRank) : 1;
+    if (used < 1 || used > rank)
+      return core.fault(FindingKind::OutOfBounds,
+                        "the slices have only " + Twine(rank) + " axes");
+    Slice to = both.take_front(used), from = both.slice(rank, used);
+    auto [first, last, gap, blocks, extent] = core.get(from.front());
+    int64_t size = route.src.getElementSize(), bytes = blocks * blockBytes;
+    int64_t srcPitch = bytes + gap * size,
+            dstPitch = bytes + core.get(to.front()[2]) * size;
+    int64_t bursts =
+        bytes ? uint16_t((last - first + 1 + gap) * size / srcPitch) : 0;
+    View dst = core.view(route.dst, route.pipe),
+         src = core.view(route.src, route.pipe);
+    for (auto [dstStart, srcStart] :
+         llvm::zip(getRowStarts(core, to), getRowStarts(core, from)))
+      for (int64_t i = 0; i < bursts && !core.isStopped(); ++i) {
+        int64_t dstOffset = dstStart * size + i * dstPitch,
+                srcOffset = srcStart * size + i * srcPitch;
+        if ((route.dst.memory == Memory::GM ? srcOffset : dstOffset) %
+            blockBytes)
+          core.report(FindingKind::Misaligned,
+                      "a burst does not start on a block of local memory");
+        deliver(core, route, dst, dstOffset, src.read(srcOffset, bytes), bytes);
+      }
+  });
+}
+
 /// Sets the atomic mode, its type, or both.
 static OpTable::Handler setsAtomic(std::optional<Modes::Atomic> mode) {
   return [=](Compiler &c) {
@@ -274,6 +347,7 @@ void sim::addCopyOps(OpTable &table) {
   table.add("data_copy_pad_l2 data_copy_pad_l2_ext", compilePaddedStore);
   table.add("data_copy_nd2nz", compileNd2Nz);
   table.add("data_copy_nz2nd", compileNz2Nd);
+  table.add("data_copy_slice", compileSliced);
   table.add("set_pad_value", [](Compiler &c) {
     c.emit([value = c.takeScalar()](Core &core) {
       core.modes.padValue = getBits(core[value.reg], value.type, value.type);

@@ -222,8 +222,39 @@ static void compileListTranspose(Compiler &c) {
   });
 }
 
+/// Each repeat makes 32 pairs of a score and its index, the highest first.
+static void compileSort(Compiler &c) {
+  constexpr int64_t count = 32, pairBytes = 8;
+  TensorOperand dst = c.takeVector(), scores = c.takeVector(),
+                indices = c.takeVector();
+  Reg repeats = c.takeInteger();
+  int64_t size = scores.getElementSize();
+  c.require(isFloat(scores.type) && size <= 4, "its scores are not f16 or f32");
+  c.emitAccess([=](Core &core) {
+    int64_t total = uint8_t(core.get(repeats)) * count;
+    const char *keys = core.view(scores, Pipe::V).read(0, total * size);
+    const char *numbers =
+        core.view(indices, Pipe::V).read(0, total * indexBytes);
+    char *to = core.view(dst, Pipe::V).write(0, total * pairBytes);
+    if (!to)
+      return;
+    std::vector<std::array<char, pairBytes>> pairs(total);
+    for (auto [i, pair] : llvm::enumerate(pairs)) {
+      std::memcpy(pair.data(), keys + i * size, size);
+      std::memcpy(pair.data() + pairBytes - indexBytes,
+                  numbers + i * indexBytes, indexBytes);
+    }
+    for (auto first = pairs.begin(); first != pairs.end(); first += count)
+      std::stable_sort(first, first + count, [&](auto &a, auto &b) {
+        return std::weak_order(loadReal(scores.type, a.data()),
+                               loadReal(scores.type, b.data())) > 0;
+      });
+    std::memcpy(to, pairs.data(), total * pairBytes);
+  });
+}
+
 void sim::addPermutationOps(OpTable &table) {
-  table.startFamily("Broadcasts, gathers and transposes");
+  table.startFamily("Broadcasts, gathers, transposes and sorts");
   table.add("brcb_l0", [](Compiler &c) {
     TensorOperand dst = c.takeVector(), items = c.takeVector();
     emitBlockFill(c, dst, items, std::nullopt);
@@ -238,6 +269,7 @@ void sim::addPermutationOps(OpTable &table) {
   addForms(table, "scatter",
            [](Compiler &c, Form form) { compileIndexed(c, form, true); });
   table.add("gather_mask", compileGatherMask);
+  table.add("sort32", compileSort);
   table.add("transpose", compileTranspose);
   table.add("transpose_ext", compileLayoutChange);
   table.add("trans_data_to_5hd_tensor_list", compileListTranspose);

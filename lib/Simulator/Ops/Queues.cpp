@@ -106,7 +106,7 @@ static void compileInitBuffer(Compiler &c) {
   QueueOperand queue = takeQueue(c);
   Reg count = c.getNumLeft() > 1 ? c.takeInteger() : 0, bytes = c.takeInteger();
   c.emit([=](Core &core) {
-    Queue state{.flag = queue.flag};
+    Queue state{.flag = queue.flag, .pool = pool ? &pool->get(core) : nullptr};
     int64_t buffers = count ? uint8_t(core.get(count)) : 1;
     if (!pool && (core.tpipe.numBuffers += buffers) > core.chip.maxTPipeBuffers)
       core.report(FindingKind::Overflow, "a TPipe has at most " +
@@ -134,6 +134,15 @@ static void compileInitPool(Compiler &c) {
       tensor = shared->get(core).buffers.front().tensor;
     pool.get(core) = {.buffers = {{tensor}}};
     core[result].integer = 1;
+  });
+}
+
+static void compileResetPool(Compiler &c) {
+  c.emit([pool = takeQueue(c)](Core &core) {
+    for (Queue &queue : core.tpipe.queues)
+      if (queue.pool == &pool.get(core))
+        core.retire(queue);
+    pool.get(core).usedBytes = 0;
   });
 }
 
@@ -311,6 +320,7 @@ void sim::addQueueOps(OpTable &table) {
             "tbuf_pool.init_queue",
             compileInitBuffer);
   table.add("pipe.init_buf_pool tbuf_pool.init_buf_pool", compileInitPool);
+  table.add("tbuf_pool.reset", compileResetPool);
   table.add("tbuf.get_tensor tbuf.get_with_offset", compileGetTensor);
 
   table.add("que_bind.alloc_tensor que_bind.alloc_tensor_in_place",

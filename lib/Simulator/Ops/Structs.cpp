@@ -19,6 +19,11 @@ ArrayRef<Field> sim::getKnownFields(Type type) {
                                       {"sLength", 32},
                                       {"hLength", 32},
                                       {"originalHLength", 32}};
+  static constexpr Field slice[] = {{"startIndex", 32},
+                                    {"endIndex", 32, 31},
+                                    {"stride", 32},
+                                    {"burstLen", 32, 1},
+                                    {"shapeValue", 32}};
   static constexpr Field quant[] = {{"calcCount", 32}};
   static constexpr Field transpose[] = {{"nSize", 16},
                                         {"cSize", 16},
@@ -31,6 +36,7 @@ ArrayRef<Field> sim::getKnownFields(Type type) {
       .Case([](ascendc::RmsnormTilingType) { return ArrayRef(rmsNorm); })
       .Case([](ascendc::AscendQuantConfigType) { return ArrayRef(quant); })
       .Case([](ascendc::TransposeParamsExtType) { return ArrayRef(transpose); })
+      .Case([](ascendc::SliceInfoType) { return ArrayRef(slice); })
       .Default(getFields);
 }
 
@@ -104,6 +110,12 @@ static void compileConstruct(Compiler &c) {
   ArrayRef<Field> fields = getKnownFields(type);
   if (fields.empty()) {
     // A struct of Python's, or an enum. Other structs' fields are never read.
+    if (auto record = dyn_cast<emitasc::PyStructType>(type))
+      c.require(
+          !c.getNumLeft() ||
+              llvm::equal(c.op->getOperandTypes(),
+                          record.getTypesAttr().getAsValueRange<TypeAttr>()),
+          "its operands' types are not those of the fields");
     ArrayRef<Reg> from = c.getAll(c.op->getOperands());
     ArrayRef<Reg> to = c.getAll(c.op->getResults());
     size_t count = std::min(from.size(), to.size());
