@@ -13,11 +13,11 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebianLinks.cmake)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 
-# dpkg-shlibdeps finds the libraries. It cannot see mlir-opt, NumPy, or that the
+# dpkg-shlibdeps finds the libraries. It misses libLLVM, mlir-opt, NumPy, and that the
 # native Python module loads into one minor version only.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 math(EXPR next_minor "${Python3_VERSION_MINOR} + 1")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "mlir-${llvm}-tools, python3-numpy, \
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "mlir-${llvm}-tools, libllvm${llvm}, python3-numpy, \
 python3 (>= 3.${Python3_VERSION_MINOR}), python3 (<< 3.${next_minor})")
 # lit and FileCheck; then what a C++ plugin needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${llvm}-tools)

@@ -12,15 +12,15 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/AscendTransformConfig.cmake.in
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/${package}/AscendTransformConfigVersion.cmake
   COMPATIBILITY SameMinorVersion)
 foreach(module AddAscendPlugin Generate Locations)
-  configure_file(${CMAKE_CURRENT_LIST_DIR}/${module}.cmake ${package}/ COPYONLY)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/${module}.cmake ${package}/${module}.cmake COPYONLY)
 endforeach()
 export(TARGETS AscendTransformCore NAMESPACE AscendTransform::
   FILE ${package}/AscendTransformTargets.cmake)
 
 file(GLOB schedules CONFIGURE_DEPENDS lib/Schedules/*.mlir)
-foreach(schedule IN LISTS schedules)
-  configure_file(${schedule} ${share}/schedules/ COPYONLY)
-endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schedules})
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/${share}/schedules)
+file(COPY ${schedules} DESTINATION ${PROJECT_BINARY_DIR}/${share}/schedules)
 
 # For a project that fetches this one.
 ascend_declare_locations(${PROJECT_BINARY_DIR})

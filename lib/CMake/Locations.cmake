@@ -1,7 +1,7 @@
 # Tells a downstream project where the files that are not libraries lie. The
 # build tree and an install have the same layout under <prefix>.
 function(ascend_declare_locations prefix)
-  cmake_path(NORMAL_PATH prefix)
+  get_filename_component(prefix "${prefix}" ABSOLUTE)
   if(NOT TARGET AscendTransform::ascend-opt)
     add_executable(AscendTransform::ascend-opt IMPORTED GLOBAL)
     set_target_properties(AscendTransform::ascend-opt

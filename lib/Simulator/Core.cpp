@@ -24,7 +24,7 @@ Core::Core(const Environment &environment, int64_t index)
       inProgramOrder(environment.program.isSequential ||
                      environment.options.programOrder),
       findsRaces(detail >= Detail::Hazards && !inProgramOrder &&
-                 !environment.options.assumeNoRaces) {
+                 (index == 0 || !environment.options.racesOnFirstCoreOnly)) {
   if (detail == Detail::Time)
     return;
   for (const Space &space : environment.spaces)

@@ -5,6 +5,7 @@
 
 #include "Ranking.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Schedules/FromLinalg.h"
 #include "ascend/Tuning/Search.h"
 #include "ascend/Tuning/TimingCommand.h"
 #include "mlir/IR/Threading.h"
@@ -58,13 +59,13 @@ public:
       : context(context), problem(problem), options(options),
         workbenches(context->getNumThreads()) {}
 
-  /// All the trials in rank order. The first, unless rejected, is equivalent.
+  /// All the trials in rank order. The first, unless rejected, is verified.
   std::vector<Trial> run();
 
 private:
   Workbench &getWorkbench(size_t index);
   std::vector<Trial> runBatch(ArrayRef<Selection> batch);
-  void compareUntilOneAgrees(std::vector<Trial> &trials);
+  void verifyUntilOnePasses(std::vector<Trial> &trials);
 
   MLIRContext *context;
   const TuningProblem &problem;
@@ -92,12 +93,12 @@ std::vector<Trial> Tuner::runBatch(ArrayRef<Selection> batch) {
   return trials;
 }
 
-void Tuner::compareUntilOneAgrees(std::vector<Trial> &trials) {
+void Tuner::verifyUntilOnePasses(std::vector<Trial> &trials) {
   rank(trials);
   for (Trial &trial : trials) {
     if (!trial.rejection.empty())
       break;
-    trial.rejection = getWorkbench(0).compare(trial.selection);
+    trial.rejection = getWorkbench(0).verify(trial.selection);
     if (trial.rejection.empty())
       break;
   }
@@ -111,7 +112,7 @@ std::vector<Trial> Tuner::run() {
   std::vector<Trial> trials;
   while (trials.size() < search.size())
     for (Trial &trial : runBatch(search.proposeBatch())) {
-      if (trial.rejection.empty() && problem.needsSource) {
+      if (trial.rejection.empty() && problem.runsOnDevice) {
         if (auto time = command.time(std::exchange(trial.source, "")))
           trial.time = *time;
         else
@@ -122,7 +123,7 @@ std::vector<Trial> Tuner::run() {
       progress.add(trial);
       trials.push_back(std::move(trial));
     }
-  compareUntilOneAgrees(trials);
+  verifyUntilOnePasses(trials);
   return trials;
 }
 
@@ -139,10 +140,19 @@ static LogicalResult verifyOptions(const TuneOptions &options,
   return success();
 }
 
-/// No candidate can agree with an input that is faulty or cannot be run, so
-/// that is said at once, and at the input's own lines.
-static LogicalResult verifyInput(ModuleOp input, const Chip &chip,
-                                 Launch launch, EmitErrorFn emitError) {
+/// Makes `input` the kernel that candidates must agree with: linalg is lowered
+/// by the default script. If that is faulty or cannot be run, no candidate can
+/// agree, so it is said at once and at the input's own lines.
+static LogicalResult makeReference(ModuleOp input, const Chip &chip,
+                                   Launch launch, EmitErrorFn emitError) {
+  IRRewriter rewriter(input.getContext());
+  SetVector<func::FuncOp> lowered;
+  if (getKernels(input).empty() &&
+      failed(
+          runFromLinalg(rewriter, input.getOperation(), launch.cores, lowered)
+              .checkAndReport()))
+    return failure();
+
   FailureOr<func::FuncOp> kernel =
       findKernel(getKernels(input), launch, emitError);
   SimulationReport report;
@@ -172,20 +182,23 @@ static FailureOr<TuningProblem> readProblem(ModuleOp payload,
     return failure();
 
   OwningOpRef<ModuleOp> copy = payload.clone();
-  if (failed(selectChip(*copy, chip->name)) ||
-      failed(verifyInput(*copy, *chip, filled, emitError)))
+  if (failed(selectChip(*copy, chip->name)))
+    return failure();
+  OwningOpRef<ModuleOp> reference = copy->clone();
+  if (failed(makeReference(*reference, *chip, filled, emitError)))
     return failure();
   auto withLocations = OpPrintingFlags().enableDebugInfo();
   return TuningProblem{.registry = payload.getContext()->getDialectRegistry(),
                        .payload = print(*copy, withLocations),
                        .script = print(script.getModule(), withLocations),
+                       .reference = print(*reference, withLocations),
                        .space = std::move(*space),
                        .chip = std::move(*chip),
                        .filledLaunch = std::move(filled),
                        .emptyLaunch = *launch,
                        .tolerance =
                            options.tolerant ? launch->tolerance : std::nullopt,
-                       .needsSource = !options.command.empty()};
+                       .runsOnDevice = !options.command.empty()};
 }
 
 DiagnosedSilenceableFailure ascend::tune(ModuleOp payload,

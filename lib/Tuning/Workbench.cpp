@@ -8,7 +8,9 @@
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Simulator/Equivalence.h"
 #include "ascend/Target/AscendC.h"
+#include "ascend/TransformOps/CheckOps.h"
 #include "ascend/TransformOps/EmitOps.h"
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Parser/Parser.h"
 
 using namespace mlir;
@@ -17,6 +19,10 @@ using namespace mlir::ascend;
 /// A candidate must be right whether or not the vendor's auto-sync is on.
 static constexpr SimulationOptions withValues{.autoSync = false,
                                               .strict = true};
+static constexpr SimulationOptions timingOnly{.timingOnly = true,
+                                              .autoSync = false,
+                                              .strict = true,
+                                              .racesOnFirstCoreOnly = true};
 
 static llvm::BLAKE3Result<> hash(StringRef source) {
   return llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(source));
@@ -54,7 +60,8 @@ std::string Workbench::takeError(LogicalResult result) {
 
 LogicalResult Workbench::parse() {
   payload = parseSourceString<ModuleOp>(problem.payload, &context);
-  if (payload)
+  reference = parseSourceString<ModuleOp>(problem.reference, &context);
+  if (payload && reference)
     script = Script::parse(problem.script, "script", &context);
   if (!script)
     return failure();
@@ -68,32 +75,45 @@ FailureOr<func::FuncOp> Workbench::findKernelIn(ModuleOp module) {
                     [&] { return emitError(module.getLoc()); });
 }
 
-FailureOr<func::FuncOp> Workbench::build(const Selection &selection) {
+/// The checks of the entry sequence can only reject a candidate, never steer
+/// it.
+static void eraseFinalChecks(ModuleOp script) {
+  script.walk([](CheckOp check) {
+    auto sequence = dyn_cast<transform::NamedSequenceOp>(check->getParentOp());
+    if (sequence && sequence.getSymName() == Script::defaultEntry)
+      check.erase();
+  });
+}
+
+FailureOr<func::FuncOp> Workbench::build(const Selection &selection,
+                                         bool withFinalChecks) {
   if (!script && failed(parse()))
     return failure();
   Script selected = script->clone();
   problem.space.select(selected.getModule(), selection);
+  if (!withFinalChecks)
+    eraseFinalChecks(selected.getModule());
   candidate = payload->clone();
   if (failed(selected.run(*candidate)))
     return failure();
   return findKernelIn(*candidate);
 }
 
-FailureOr<int64_t> Workbench::checkAndEstimate(func::FuncOp kernel) {
-  CheckReport check =
+LogicalResult Workbench::check(func::FuncOp kernel) {
+  CheckReport report =
       checkKernel(kernel, problem.chip, {.strict = true, .scheduled = true});
-  if (check.hasErrors())
-    return kernel.emitError(check.findings.front().message);
+  if (report.hasErrors())
+    return kernel.emitError(report.findings.front().message);
+  return success();
+}
 
+FailureOr<int64_t> Workbench::estimate(func::FuncOp kernel) {
   SimulationReport report;
   auto run = [&](Launch launch, const SimulationOptions &options) {
     report = {};
     return simulate(kernel, problem.chip, launch, options, report)
         .checkAndReport();
   };
-  SimulationOptions timingOnly = withValues;
-  timingOnly.timingOnly = true;
-  timingOnly.assumeNoRaces = check.isSynchronizationProven;
   // Where the data steers the kernel, only the data gives its time.
   if (failed(run(problem.emptyLaunch, timingOnly)) ||
       (report.guessed && failed(run(problem.filledLaunch, withValues))) ||
@@ -107,30 +127,33 @@ LogicalResult Workbench::measure(func::FuncOp kernel, Trial &trial) {
   if (failed(printAscendC({*candidate}, source).checkAndReport()))
     return failure();
   std::optional<int64_t> cycles = known.find(source);
-  if (!cycles)
-    cycles = checkAndEstimate(kernel);
+  // The proof for all launches can cost a hundred estimates, so it is kept for
+  // the winner, and for what will run on a device.
+  if (!cycles && (!problem.runsOnDevice || succeeded(check(kernel))))
+    cycles = estimate(kernel);
   if (!cycles)
     return failure();
   known.add(source, *cycles);
   trial.cycles = *cycles;
-  if (problem.needsSource)
+  if (problem.runsOnDevice)
     trial.source = std::move(source);
   return success();
 }
 
 Trial Workbench::run(const Selection &selection) {
   Trial trial{selection};
-  FailureOr<func::FuncOp> kernel = build(selection);
+  FailureOr<func::FuncOp> kernel =
+      build(selection, /*withFinalChecks=*/problem.runsOnDevice);
   trial.rejection =
       takeError(failed(kernel) ? failure() : measure(*kernel, trial));
   return trial;
 }
 
-std::string Workbench::compare(const Selection &selection) {
-  FailureOr<func::FuncOp> kernel = build(selection);
-  if (failed(kernel))
+std::string Workbench::verify(const Selection &selection) {
+  FailureOr<func::FuncOp> kernel = build(selection, /*withFinalChecks=*/true);
+  if (failed(kernel) || failed(check(*kernel)))
     return takeError(failure());
-  FailureOr<func::FuncOp> original = findKernelIn(*payload);
+  FailureOr<func::FuncOp> original = findKernelIn(*reference);
   if (failed(original))
     return takeError(failure());
   return takeError(checkEquivalence(*kernel, *original, problem.chip,

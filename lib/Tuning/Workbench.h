@@ -18,12 +18,14 @@ namespace mlir::ascend {
 struct TuningProblem {
   const DialectRegistry &registry;
   std::string payload, script;
+  /// The kernel whose results are the right ones.
+  std::string reference;
   ChoiceSpace space;
   Chip chip;
   /// The same launch with its inputs, and without them for timing.
   Launch filledLaunch, emptyLaunch;
   std::optional<Tolerance> tolerance;
-  bool needsSource;
+  bool runsOnDevice;
 };
 
 struct Trial {
@@ -57,18 +59,21 @@ class Workbench {
 public:
   Workbench(const TuningProblem &problem, KnownCycles &known);
 
-  /// Applies the script, checks the result and estimates its cycles.
+  /// Applies the script, and times the result on the simulator.
   Trial run(const Selection &selection);
 
-  /// Why the candidate does not compute what the payload does, or empty.
-  std::string compare(const Selection &selection);
+  /// Why the candidate is faulty on some launch, or does not compute what the
+  /// reference does; or empty.
+  std::string verify(const Selection &selection);
 
 private:
   LogicalResult parse();
   FailureOr<func::FuncOp> findKernelIn(ModuleOp module);
   /// Leaves the scheduled copy of the payload in `candidate`.
-  FailureOr<func::FuncOp> build(const Selection &selection);
-  FailureOr<int64_t> checkAndEstimate(func::FuncOp kernel);
+  FailureOr<func::FuncOp> build(const Selection &selection,
+                                bool withFinalChecks);
+  LogicalResult check(func::FuncOp kernel);
+  FailureOr<int64_t> estimate(func::FuncOp kernel);
   LogicalResult measure(func::FuncOp kernel, Trial &trial);
   std::string takeError(LogicalResult result);
 
@@ -76,7 +81,7 @@ private:
   KnownCycles &known;
   MLIRContext context;
   std::string firstError;
-  OwningOpRef<ModuleOp> payload, candidate;
+  OwningOpRef<ModuleOp> payload, reference, candidate;
   std::optional<Script> script;
 };
 

@@ -1,4 +1,4 @@
-# RUN: %python %s %source/docs/examples/tuning
+# RUN: %python %s %source/docs/examples/tuning %schedules
 """The search keeps its budget, repeats for a seed, shows progress, and finds a good schedule."""
 
 import contextlib
@@ -16,9 +16,9 @@ def run(*flags, **streams):
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **streams)
 
 
-def tune(options, *flags, stderr=subprocess.PIPE):
+def tune(options, *flags, script="knobs.mlir", stderr=subprocess.PIPE):
     """The table's rows, and what went to standard error."""
-    tuner = f"--ascend-tune=script=knobs.mlir launch=launch.json table=- {options}"
+    tuner = f'--ascend-tune=script="{script}" launch=launch.json table=- {options}'
     result = run(tuner, *flags, stderr=stderr)
     return [line.split("|")[1:-1] for line in result.stdout.splitlines()[2:]], result.stderr
 
@@ -31,8 +31,11 @@ assert rows != tune("budget=30 seed=2")[0]
 
 cycles = [int(row[1]) for row in rows if not row[-1].strip()]
 assert cycles == sorted(cycles)
+
+# With the automatic script's knobs, it does as well as that script.
 automatic = run("--ascend-auto-schedule", "--ascend-simulate=launch=launch.json report=-")
-assert cycles[0] <= json.loads(automatic.stdout)["cycles"]
+rows, _ = tune("budget=60", script=f"{sys.argv[2]}/AutoSchedule.mlir")
+assert int(rows[0][1]) <= json.loads(automatic.stdout)["cycles"]
 
 screen, terminal = pty.openpty()
 tune("budget=3", stderr=terminal)

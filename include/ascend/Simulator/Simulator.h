@@ -26,9 +26,9 @@ struct SimulationOptions {
   /// Ignores flags and runs each op after the one before, as is always done for
   /// a kernel that has not been synchronized yet.
   bool programOrder = false;
-  /// Looks for no race within a core, and so adds no auto-sync: for a kernel
-  /// that the checker has proven.
-  bool assumeNoRaces = false;
+  /// Saves time: the other cores look for no race within themselves, and so get
+  /// no auto-sync.
+  bool racesOnFirstCoreOnly = false;
   bool recordSpans = false;
   /// Runs the cores on the context's threads.
   bool useThreads = true;

@@ -12,8 +12,9 @@ namespace mlir::ascend {
 using Selection = std::vector<unsigned>;
 
 /// The `tune.knob` and `tune.alternatives` ops of a script that have nothing
-/// selected. Those with one name are one choice. It holds no IR, so it serves
-/// every copy of the script, in any context.
+/// selected, of which those with one name are one choice, and the knobs of its
+/// `ascend.choose` ops. It holds no IR, so it serves every copy of the script,
+/// in any context.
 class ChoiceSpace {
 public:
   struct Choice {
@@ -45,7 +46,8 @@ public:
 
 private:
   SmallVector<Choice, 0> choices;
-  llvm::StringMap<unsigned> indexOfName;
+  /// For each place that leaves a choice open, in the order of the text.
+  SmallVector<unsigned> choiceOfSite;
 };
 
 } // namespace mlir::ascend
