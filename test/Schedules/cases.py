@@ -1,4 +1,5 @@
-# RUN: %python %s %source/test/Inputs/kernels %if shared %{ %shared/cases/kernels %shared/cases/traps %}
+# RUN: %python %s %source/test/Inputs/kernels \
+# RUN:   %if shared %{ %shared/cases/kernels %shared/cases/traps %}
 """Every scheduled case is proven, matches its reference, and is no slower than pyasc's."""
 
 import sys
