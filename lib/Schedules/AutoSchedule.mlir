@@ -19,10 +19,9 @@ module attributes {transform.with_named_sequence} {
       transform.ascend.check %written {strict, proven, scheduled} : !kernel
       transform.yield %written : !kernel
     }, {
-    // One that cannot be scheduled is kept unless it is proven wrong.
     ^bb0(%written: !kernel):
-      transform.ascend.check %written {strict} : !kernel
-      transform.yield %written : !kernel
+      %safe = transform.include @fall_back failures(propagate) (%written) : (!kernel) -> !kernel
+      transform.yield %safe : !kernel
     }
     transform.ascend.finalize %fastest keep_sync : !kernel
     transform.ascend.check %fastest {strict, scheduled} : !kernel
@@ -86,5 +85,22 @@ module attributes {transform.with_named_sequence} {
       transform.yield %copy : !kernel
     }
     transform.yield %fastest : !kernel
+  }
+
+  transform.named_sequence @fall_back(%kernel: !kernel {transform.consumed}) -> !kernel {
+    %safe = transform.ascend.choose %kernel last_resort : !kernel {
+    // Some rewrites take memory, so a kernel may fit only without them.
+    ^bb0(%written: !kernel):
+      %plain = transform.ascend.normalize %written : !kernel
+      transform.ascend.plan_memory %plain drop_slots : !kernel
+      transform.ascend.insert_sync %plain : !kernel
+      transform.yield %plain : !kernel
+    }, {
+    // One that cannot be scheduled at all is kept unless it is proven wrong.
+    ^bb0(%written: !kernel):
+      transform.ascend.check %written {strict} : !kernel
+      transform.yield %written : !kernel
+    }
+    transform.yield %safe : !kernel
   }
 }

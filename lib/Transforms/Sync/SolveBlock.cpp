@@ -52,7 +52,8 @@ private:
   void addFlag(PipePair pair, const Source &source, int item, Reason reason);
   void takeId(Flag &flag);
   bool isAllKnown() const;
-  bool comesLateEnough(const Source &source, const Touch &touch, int item);
+  bool comesLateEnough(const ByteAccess &first, const Touch &touch, int item,
+                       Separation separation);
   bool tryScalarWait(int item, int notBefore);
 
   int now(int item) const { return timeAfter(iteration ? size : item); }
@@ -245,21 +246,29 @@ bool Solver::tryScalarWait(int item, int notBefore) {
   return true;
 }
 
-/// A ring's slot that was used before a loop is met again only some iterations
-/// in, by when the loop's own flags may have ordered the two.
-bool Solver::comesLateEnough(const Source &source, const Touch &touch,
-                             int item) {
-  const ByteAccess &first = *source.touch->access, &second = *touch.access;
+/// A slot that was used before a loop is met again only some iterations in, by
+/// when the loop's own flags may have ordered the two.
+bool Solver::comesLateEnough(const ByteAccess &first, const Touch &touch,
+                             int item, Separation separation) {
   unsigned orderedFrom = touch.followsFrom[first.pipe];
-  if (orderedFrom == UINT8_MAX || first.storage != second.storage ||
-      !first.storage->isRing || !first.slot.asConstant())
+  if (orderedFrom == UINT8_MAX)
     return false;
-  Atom counter =
-      kernel.getIndices().getIteration(cast<scf::ForOp>(plan.items[item].op));
-  return llvm::all_of(llvm::seq(orderedFrom), [&](unsigned early) {
-    std::optional<int64_t> gap =
-        (second.slot.substitute(counter, early) - first.slot).asConstant();
-    return gap && *gap % first.storage->slots;
+  IndexAnalysis &indices = kernel.getIndices();
+  Atom counter = indices.getIteration(cast<scf::ForOp>(plan.items[item].op));
+  return llvm::none_of(llvm::seq(orderedFrom), [&](unsigned early) {
+    ByteAccess second = *touch.access;
+    for (Polynomial *place : {&second.offset, &second.slot}) {
+      for (Polynomial::Term term : llvm::to_vector(place->getTerms())) {
+        const AtomInfo &info = indices.getInfo(term.atoms[0]);
+        std::optional<int64_t> dividend =
+            info.dividend.substitute(counter, early).asConstant();
+        if (info.modulus && dividend)
+          *place = place->substitute(term.atoms[0],
+                                     llvm::mod(*dividend, info.modulus));
+      }
+      *place = place->substitute(counter, early);
+    }
+    return mayConflict(kernel, first, second, separation);
   });
 }
 
@@ -296,8 +305,7 @@ Source Solver::findSource(const Touch &touch, int item, Pipe pipe) {
 bool Solver::conflicts(const Source &source, const Touch &touch, int item) {
   const ByteAccess &first = *source.touch->access, &second = *touch.access;
   if ((source.touch->settled && touch.settled) ||
-      isOrderedByHardware(first, second) ||
-      comesLateEnough(source, touch, item))
+      isOrderedByHardware(first, second))
     return false;
   auto isInside = [&](const Storage &storage) {
     return storage.buffer && storage.depth >= depth;
@@ -306,9 +314,10 @@ bool Solver::conflicts(const Source &source, const Touch &touch, int item) {
                     isInside(*second.storage);
   if (iteration >= maxTrips && iteration && !acrossNest)
     return false;
-  return mayConflict(kernel, first, second,
-                     {plan.block, iteration,
-                      iteration && iteration == lastIteration, acrossNest});
+  Separation separation{plan.block, iteration,
+                        iteration && iteration == lastIteration, acrossNest};
+  return mayConflict(kernel, first, second, separation) &&
+         !comesLateEnough(first, touch, item, separation);
 }
 
 bool Solver::isOrderedByHardware(const ByteAccess &first,

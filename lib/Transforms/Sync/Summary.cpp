@@ -47,11 +47,12 @@ Run::Run(const BlockPlan &plan, const Agenda &agenda, bool inFlight,
       isPrimed(inFlight || !plan.nestLevels), signals(plan.flags.size()) {
   replay(0);
   recordExit(runsOnce);
-  int64_t slots = 0;
+  if (!isa_and_present<scf::ForOp>(plan.loop))
+    return;
+  int64_t slots = 2;
   for (const Item &item : plan.items)
     for (const Touch &touch : item.touches)
-      if (touch.access->storage->isRing &&
-          isa_and_present<scf::ForOp>(plan.loop))
+      if (touch.access->storage->isRing)
         slots = std::max(slots, touch.access->storage->slots);
   for (int iteration = 1; iteration < std::min<int64_t>(slots, 8); ++iteration)
     replay(iteration);
