@@ -140,11 +140,10 @@ static LogicalResult verifyOptions(const TuneOptions &options,
   return success();
 }
 
-/// Makes `input` the kernel that candidates must agree with: linalg is lowered
-/// by the default script. If that is faulty or cannot be run, no candidate can
-/// agree, so it is said at once and at the input's own lines.
-static LogicalResult makeReference(ModuleOp input, const Chip &chip,
-                                   Launch launch, EmitErrorFn emitError) {
+/// The kernel that candidates must agree with. Linalg in `input` is lowered by
+/// the default script.
+static FailureOr<func::FuncOp>
+makeReference(ModuleOp input, const Launch &launch, EmitErrorFn emitError) {
   IRRewriter rewriter(input.getContext());
   SetVector<func::FuncOp> lowered;
   if (getKernels(input).empty() &&
@@ -152,13 +151,16 @@ static LogicalResult makeReference(ModuleOp input, const Chip &chip,
           runFromLinalg(rewriter, input.getOperation(), launch.cores, lowered)
               .checkAndReport()))
     return failure();
+  return findKernel(getKernels(input), launch, emitError);
+}
 
-  FailureOr<func::FuncOp> kernel =
-      findKernel(getKernels(input), launch, emitError);
+/// No candidate can agree with a reference that is faulty or cannot be run, so
+/// that is said at once, and at the input's own lines.
+static LogicalResult verifyReference(func::FuncOp kernel, const Chip &chip,
+                                     Launch launch) {
   SimulationReport report;
   return success(
-      succeeded(kernel) &&
-      succeeded(simulate(*kernel, chip, launch, {.programOrder = true}, report)
+      succeeded(simulate(kernel, chip, launch, {.programOrder = true}, report)
                     .checkAndReport()) &&
       succeeded(diagnoseFindings(report).checkAndReport()));
 }
@@ -168,9 +170,8 @@ static FailureOr<TuningProblem> readProblem(ModuleOp payload,
                                             const TuneOptions &options,
                                             EmitErrorFn emitError) {
   FailureOr<ChoiceSpace> space = ChoiceSpace::read(script.getModule());
-  FailureOr<Chip> chip = getChip(payload, options.chip);
   FailureOr<Launch> launch = readLaunch(options.launch, emitError);
-  if (failed(space) || failed(chip) || failed(launch))
+  if (failed(space) || failed(launch))
     return failure();
   if (options.tolerant && !launch->tolerance)
     return emitError() << "'tolerant' needs a 'tolerance' in the launch file";
@@ -182,11 +183,17 @@ static FailureOr<TuningProblem> readProblem(ModuleOp payload,
     return failure();
 
   OwningOpRef<ModuleOp> copy = payload.clone();
-  if (failed(selectChip(*copy, chip->name)))
+  if (failed(selectChip(*copy, options.chip)))
     return failure();
   OwningOpRef<ModuleOp> reference = copy->clone();
-  if (failed(makeReference(*reference, *chip, filled, emitError)))
+  FailureOr<func::FuncOp> kernel =
+      makeReference(*reference, *launch, emitError);
+  if (failed(kernel))
     return failure();
+  FailureOr<Chip> chip = getChip(*kernel);
+  if (failed(chip) || failed(verifyReference(*kernel, *chip, filled)))
+    return failure();
+
   auto withLocations = OpPrintingFlags().enableDebugInfo();
   return TuningProblem{.registry = payload.getContext()->getDialectRegistry(),
                        .payload = print(*copy, withLocations),

@@ -1,3 +1,4 @@
+# REQUIRES: python-plugin
 # RUN: %python %s %t
 """What reaches the vendor compiler, and when pyasc's cache is used."""
 
@@ -8,7 +9,7 @@ import os
 
 import numpy as np
 from ascend_transform import pyasc
-from kernels import scale
+from kernels import prints, scale
 
 SCRIPT = """
 module attributes {transform.with_named_sequence} {
@@ -57,10 +58,36 @@ script.write_text(SCRIPT.replace("COUNT", "3") + "\n")
 triple, compiles = compile_counting(scripted)
 assert compiles == 1 and triple != double
 
+# So does an edited extension, although the script is the same.
+extension = vendor.scratch / "ops.py"
+EXTENSION = """
+import ascend_transform as at
+
+@at.transform_op("transform.test.slots", produces=["count"])
+def slots(op, rewriter, results, state):
+    results.set_params(op.results[0], [at.IntegerAttr.get(at.IntegerType.get_signless(64), COUNT)])
+"""
+script.write_text(
+    SCRIPT.replace(
+        "%slots = ", '%count = "transform.test.slots"() : () -> !transform.param<i64>\n%slots = '
+    ).replace(
+        "COUNT : !transform.ascend.buffer<ub>",
+        "%count : !transform.ascend.buffer<ub>, !transform.param<i64>",
+    )
+)
+extended = pyasc.schedule(scale, script=script, extensions=[extension])
+for count, expected in ("2", double), ("3", triple):
+    extension.write_text(EXTENSION.replace("COUNT", count))
+    assert compile_counting(extended) == (expected, 0)
+
 os.environ["PYASC_DUMP_PATH"] = str(dump := vendor.scratch / "dump")
-vendor.launch(scripted, *args, always_compile=True)
+vendor.launch(extended, *args, always_compile=True)
 assert (dump / "ascendc.cpp").read_text() == triple
 assert "ascendc.set_flag" in (dump / "ascir.mlir").read_text()
+
+# pyasc adds its dump buffer to our code as it does to its own.
+debugged = vendor.launch(pyasc.schedule(prints), 1)
+assert debugged.enable_debug and b"ffts_addr, __gm__ uint8_t* dump_addr) {" in debugged.binary
 
 # Our MLIR never entered pyasc's process.
 with open("/proc/self/maps") as maps:

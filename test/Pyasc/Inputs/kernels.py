@@ -48,3 +48,8 @@ def no_barrier():
     second = asc.LocalTensor(asc.float32, asc.TPosition.VECCALC, 4 * TILE, TILE)
     asc.duplicate(first, 1.0, count=TILE)
     asc.exp(second, first, count=TILE)  # covered
+
+
+@asc.jit
+def prints(n: int):
+    asc.printf("n is %d", n)

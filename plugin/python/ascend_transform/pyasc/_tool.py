@@ -103,7 +103,8 @@ def run(ir: str, *flags: str) -> str:
         place = next(filter(None, map(Diagnostic.get_python_place, errors)), None)
         raise KernelError(text, errors).with_traceback(place and _make_traceback(*place))
 
-    for diagnostic in diagnostics:
+    # A script may check a kernel more than once.
+    for diagnostic in {str(d): d for d in diagnostics}.values():
         if diagnostic.severity == "warning":
             file, line = diagnostic.get_python_place() or (diagnostic.file, diagnostic.line)
             text = os.linesep.join([diagnostic.message, *map(str, diagnostic.notes)])
