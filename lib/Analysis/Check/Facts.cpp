@@ -53,6 +53,12 @@ bool Facts::add(const Term &term, Interval range) {
   return !range.isEmpty();
 }
 
+bool Facts::add(const Facts &other) {
+  return llvm::all_of(other.bounds, [&](const Bound &bound) {
+    return add(bound.form, bound.range);
+  });
+}
+
 bool Facts::restrict(const Term &term, Interval range, Oracle oracle) {
   auto isNonNegative = [&](const Term &excess) {
     return oracle ? oracle(*this, excess) : provesAtLeast(excess, 0);
@@ -66,7 +72,9 @@ bool Facts::restrict(const Term &term, Interval range, Oracle oracle) {
 
 bool Facts::restrict(const Facts &other) {
   return llvm::all_of(other.bounds, [&](const Bound &bound) {
-    return restrict(bound.form, bound.range);
+    const Bound *known = find(bound.form);
+    return (known && bound.range.contains(known->range)) ||
+           restrict(bound.form, bound.range);
   });
 }
 
@@ -135,10 +143,16 @@ Term Facts::simplify(const Term &term) const {
   return term.replace([&](const Atom *atom) -> std::optional<Term> {
     if (atom->kind != Atom::Kind::Select)
       return std::nullopt;
-    if (assume(negate(atom->operands[0])).empty())
-      return simplify(atom->operands[1]);
-    if (assume(atom->operands[0]).empty())
-      return simplify(atom->operands[2]);
+    ArrayRef<Term> operands = atom->operands;
+    auto makesNoDifference = [&](const Term &condition) {
+      return llvm::all_of(assume(condition), [&](const Facts &facts) {
+        return facts.proves(operands[1] - operands[2], Interval::exactly(0));
+      });
+    };
+    if (makesNoDifference(operands[0]))
+      return simplify(operands[2]);
+    if (makesNoDifference(negate(operands[0])))
+      return simplify(operands[1]);
     return std::nullopt;
   });
 }

@@ -26,6 +26,7 @@ public:
 
   /// Records that `term` lies in `range`. False if that plainly cannot be.
   bool add(const Term &term, Interval range);
+  bool add(const Facts &other);
   /// Whether facts imply that a term is not negative. A search that assumes
   /// things on its way passes one that draws on its own budget.
   using Oracle = function_ref<bool(const Facts &, const Term &)>;

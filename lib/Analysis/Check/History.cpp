@@ -78,7 +78,8 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
   auto getEarlierValue = [&](const Atom *atom) -> std::optional<Term> {
     if (!program.changing.contains(atom))
       return std::nullopt;
-    return guard.solveFor(getPast(atom)).value_or(Term(getPast(atom)));
+    std::optional<Term> value = guard.solveFor(getPast(atom));
+    return value && value->isLinear() ? *value : Term(getPast(atom));
   };
   Facts then = *earlier.site->context;
   for (const Atom *symbol : earlier.moving)
@@ -88,25 +89,24 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
       llvm::map_to_vector<1>(earlier.extents, [&](const Extent &extent) {
         return extent.replace(getEarlierValue);
       });
-  if (!then.replace(getEarlierValue) || !facts.restrict(guard) ||
-      !facts.restrict(then))
-    return true;
-
+  Facts learned = guard;
+  bool isPossible = then.replace(getEarlierValue) && learned.add(then);
   for (const Extent *occupied :
        {&std::as_const(extents[0]), &later.extents[0]}) {
-    if (!facts.restrict(occupied->bytes, Interval::atLeast(1)))
-      return true;
+    isPossible &= learned.add(occupied->bytes, Interval::atLeast(1));
     for (const Extent::Repeat &repeat : occupied->repeats)
-      if (!facts.restrict(repeat.count, Interval::atLeast(1)))
-        return true;
+      isPossible &= learned.add(repeat.count, Interval::atLeast(1));
   }
-  if (earlier.site->space != later.site->space || later.site->space->untraced)
-    return false;
-  for (const Extent &first : extents)
-    for (const Extent &second : later.extents)
-      if (provesDisjoint(facts, first, second))
-        return true;
-  return false;
+  Facts all = facts;
+  if (!isPossible || !all.add(learned))
+    return true;
+
+  if (earlier.site->space == later.site->space && !later.site->space->untraced)
+    for (const Extent &first : extents)
+      for (const Extent &second : later.extents)
+        if (provesDisjoint(all, first, second))
+          return true;
+  return !facts.restrict(learned);
 }
 
 bool History::mayOverlap(const Place &earlier, const Facts *guard,

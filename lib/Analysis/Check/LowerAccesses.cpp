@@ -61,8 +61,8 @@ void Lowering::requireBounds(const Tensor &tensor, Type type, Site &site) {
   if (Requirement *inside = requireWithin(lowest, *tensor.size)) {
     inside->describe(getShortName(site.op) +
                          (site.writes ? " writes" : " reads") +
-                         " bytes [{}, {}) of a buffer of {} bytes",
-                     {start, end, *tensor.size});
+                         " bytes [{}, {}) of a tensor that has {} bytes",
+                     {start - lowest, end - lowest, *tensor.size - lowest});
     inside->declaration = tensor.declaration;
     inside->isExact = site.exact;
     site.bounds = inside;

@@ -38,8 +38,10 @@ private:
   void subtract(const Term &nonNegative, uint64_t used = 0);
   void subtractBound(const Term &term, Interval range, const Term &multiplier,
                      uint64_t used = 0);
+  bool isIsolated(const Atom *atom) const;
   void useAtom(const Atom *atom, const Term &multiplier);
   void useQuotient(const Atom *atom, const Term &multiplier);
+  void useTruncated(const Atom *atom, const Term &multiplier);
   void useRemainder(const Atom *atom, const Term &multiplier);
   void useCases(const Atom *atom, const Term &condition, const Term &ifTrue,
                 const Term &ifFalse);
@@ -105,6 +107,22 @@ void Search::subtractBound(const Term &term, Interval range,
     subtract(multiplier * (range.hi - term), used);
 }
 
+/// Whether the symbols of `atom` occur nowhere else.
+bool Search::isIsolated(const Atom *atom) const {
+  auto sharesSymbols = [&](const Term &term) {
+    return llvm::any_of(term.getSummands(), [&](const Term::Summand &other) {
+      return other.atom != atom &&
+             llvm::any_of(other.atom->symbols, [&](const Atom *symbol) {
+               return llvm::is_contained(atom->symbols, symbol);
+             });
+    });
+  };
+  return !sharesSymbols(form) &&
+         llvm::none_of(path.facts.getBounds(), [&](const Facts::Bound &bound) {
+           return sharesSymbols(bound.form);
+         });
+}
+
 /// Uses all that is known about `atom`, where the last atom is `atom` times
 /// `multiplier`.
 void Search::useAtom(const Atom *atom, const Term &multiplier) {
@@ -112,18 +130,26 @@ void Search::useAtom(const Atom *atom, const Term &multiplier) {
     for (auto [index, bound] : llvm::enumerate(path.facts.getBounds())) {
       uint64_t bit = uint64_t(1) << index;
       if (!(path.used & bit) && bound.form.getFactor(atom) != 0 &&
-          areLinear ==
-              (bound.form.getSize() == bound.form.getSummands().size()))
+          areLinear == bound.form.isLinear())
         subtractBound(bound.form, bound.range, multiplier, bit);
     }
   };
   useFacts(/*areLinear=*/true);
   subtractBound(Term(atom), atom->range, multiplier);
   useFacts(/*areLinear=*/false);
-  if (isDone())
+  if (isDone() || atom->kind == Kind::Symbol)
     return;
+  // What the atom's definition says on its own is asked only once.
+  if (Term alone = last.factor > 0 ? Term(atom) : -Term(atom);
+      (form != alone || !path.facts.getBounds().empty() || path.depth > 1) &&
+      isIsolated(atom))
+    return subtractBound(
+        alone, Interval::atLeast(findLowerBound({}, alone, Interval::infinity)),
+        multiplier);
   if (atom->kind == Kind::Div)
     useQuotient(atom, multiplier);
+  else if (atom->kind == Kind::Quot)
+    useTruncated(atom, multiplier);
   else if (atom->kind == Kind::Mod)
     useRemainder(atom, multiplier);
   else if (atom->kind == Kind::Select)
@@ -153,6 +179,25 @@ void Search::useQuotient(const Atom *atom, const Term &multiplier) {
     subtract(multiplier * (quotient - isNonNegative(dividend - divisor)));
     subtract(multiplier * (dividend - quotient));
   }
+}
+
+void Search::useTruncated(const Atom *atom, const Term &multiplier) {
+  const Term &dividend = atom->operands[0], &divisor = atom->operands[1];
+  if (std::optional<int64_t> constant = divisor.getConstant())
+    subtractBound(dividend - divisor * Term(atom),
+                  {1 - *constant, *constant - 1}, multiplier);
+  if (isDone())
+    return;
+  auto divideBy = [&](const Term &positive) {
+    return select(isAtLeast(dividend, 0), floorDiv(dividend, positive),
+                  -floorDiv(-dividend, positive));
+  };
+  if (isNonNegative(divisor))
+    useCases(atom, isAtLeast(dividend, 0), floorDiv(dividend, divisor),
+             -floorDiv(-dividend, divisor));
+  else
+    useCases(atom, isAtLeast(divisor, 0), divideBy(divisor),
+             -divideBy(-divisor));
 }
 
 void Search::useRemainder(const Atom *atom, const Term &multiplier) {
@@ -203,11 +248,8 @@ void Search::useCases(const Atom *atom, const Term &condition,
   best = std::max(best, std::min(least, Interval::infinity / 2));
 }
 
-int64_t check::findLowerBound(const Facts &facts, const Term &term,
-                              int64_t goal) {
-  int64_t evident = term.getRange().lo;
-  if (evident >= goal || term.getSummands().empty())
-    return evident;
+static int64_t searchLowerBound(const Facts &facts, const Term &term,
+                                int64_t goal) {
   Term known = term.replace([&](const Atom *atom) -> std::optional<Term> {
     for (const auto &[form, range] : facts.getBounds())
       if (range.lo == range.hi && form.getAtom() == atom)
@@ -215,9 +257,41 @@ int64_t check::findLowerBound(const Facts &facts, const Term &term,
     return std::nullopt;
   });
   int fuel = 300;
-  int64_t bound = std::max(evident, Search::run({facts, fuel}, known, goal));
+  int64_t bound = Search::run({facts, fuel}, known, goal);
   // The facts may be about the term as it was written.
   if (bound < goal && known != term && !known.getConstant())
     bound = std::max(bound, Search::run({facts, fuel}, term, goal));
   return bound;
+}
+
+int64_t check::findLowerBound(const Facts &facts, const Term &term,
+                              int64_t goal) {
+  int64_t evident = term.getRange().lo;
+  if (evident >= goal || term.getSummands().empty())
+    return evident;
+  if (term.isLinear() && llvm::all_of(facts.getBounds(), [](const auto &bound) {
+        return bound.form.isLinear();
+      }))
+    return std::max(evident, searchLowerBound(facts, term, goal));
+
+  SmallVector<int64_t, 64> question;
+  auto write = [&](const Term &part, Interval range) {
+    question.append({int64_t(part.getSummands().size()), range.lo, range.hi});
+    for (auto [atom, factor] : part.getSummands())
+      question.append({atom->age, factor});
+  };
+  write(term, {term.getOffset(), goal});
+  for (const auto &[form, range] : facts.getBounds())
+    write(form, range);
+  StringRef key(reinterpret_cast<const char *>(question.data()),
+                question.size_in_bytes());
+  constexpr size_t maxAnswers = 1 << 16;
+  llvm::StringMap<int64_t> &answers =
+      term.getSummands()[0].atom->algebra->lowerBounds;
+  if (auto found = answers.find(key); found != answers.end())
+    return found->second;
+  int64_t bound = std::max(evident, searchLowerBound(facts, term, goal));
+  if (answers.size() == maxAnswers)
+    answers.clear();
+  return answers[key] = bound;
 }

@@ -36,7 +36,7 @@ Lowering::Meanings Lowering::getMeanings(ValueRange values) {
 }
 
 Term Lowering::abbreviate(const Term &term) {
-  const Atom *symbol = createVariable(term.getRange());
+  const Atom *symbol = createVariable(getContext().getRange(term));
   emit(Assign{symbol, term});
   return Term(symbol);
 }
@@ -99,28 +99,25 @@ Term Lowering::getUnsigned(Value value) {
                        int64_t(1) << type.getIntOrFloatBitWidth());
 }
 
-/// C's division, which rounds towards zero.
-Term Lowering::divideTruncating(const Term &a, const Term &b,
-                                bool givesRemainder) {
-  auto isNonNegative = [&](const Term &term) {
-    return getContext().provesAtLeast(term, 0) ? 1 : isAtLeast(term, 0);
-  };
-  auto divideBy = [&](const Term &divisor) {
-    auto *divide = givesRemainder ? mod : floorDiv;
-    Term condition = isNonNegative(a), floored = divide(a, divisor);
-    if (condition == 1)
-      return floored;
-    Term result = select(condition, floored, -divide(-a, divisor));
-    if (const Atom *atom = result.getAtom();
-        atom && givesRemainder && atom->kind == Atom::Kind::Select)
-      remainders[atom] = floored;
-    return result;
-  };
-  Term isPositive = isNonNegative(b);
-  if (isPositive == 1)
-    return divideBy(b);
-  return select(isPositive, divideBy(b),
-                givesRemainder ? divideBy(-b) : -divideBy(-b));
+/// C's division rounds towards zero.
+Term Lowering::getQuotient(const Term &a, const Term &b) {
+  const Facts &context = getContext();
+  return context.provesAtLeast(a, 0) && context.provesAtLeast(b, 0)
+             ? floorDiv(a, b)
+             : truncDiv(a, b);
+}
+
+Term Lowering::getRemainder(const Term &a, const Term &b) {
+  Term divisor =
+      getContext().provesAtLeast(b, 0) ? b : select(isAtLeast(b, 0), b, -b);
+  Term floored = mod(a, divisor);
+  if (getContext().provesAtLeast(a, 0))
+    return floored;
+  Term result = select(isAtLeast(a, 0), floored, -mod(-a, divisor));
+  if (const Atom *atom = result.getAtom();
+      atom && atom->kind == Atom::Kind::Select && result.getOffset() == 0)
+    remainders[atom] = floored;
+  return result;
 }
 
 /// An index or an event id that is `i % 2` rotates only if it is not negative.
@@ -191,17 +188,19 @@ std::optional<Term> Lowering::lowerArithmetic(Operation *op) {
           .Case([&](ShLIOp) { return a * (int64_t(1) << *shift); })
           .Case<ShRSIOp, ShRUIOp>(
               [&](auto) { return floorDiv(a, int64_t(1) << *shift); })
-          .Case([&](DivSIOp) { return divideTruncating(a, b, false); })
-          .Case([&](RemSIOp) { return divideTruncating(a, b, true); })
+          .Case([&](DivSIOp) { return getQuotient(a, b); })
+          .Case([&](RemSIOp) { return getRemainder(a, b); })
           .Case<DivUIOp, FloorDivSIOp>([&](auto) { return floorDiv(a, b); })
           .Case([&](RemUIOp) { return mod(a, b); })
           // This is how it is written in Ascend C.
           .Case<CeilDivSIOp, CeilDivUIOp>(
-              [&](auto) { return divideTruncating(a + b - 1, b, false); })
-          .Case<MinSIOp, MinUIOp>(
-              [&](auto) { return select(isAtLeast(a, b), b, a); })
-          .Case<MaxSIOp, MaxUIOp>(
-              [&](auto) { return select(isAtLeast(a, b), a, b); })
+              [&](auto) { return getQuotient(a + b - 1, b); })
+          .Case<MinSIOp, MinUIOp>([&](auto) {
+            return getContext().simplify(select(isAtLeast(a, b), b, a));
+          })
+          .Case<MaxSIOp, MaxUIOp>([&](auto) {
+            return getContext().simplify(select(isAtLeast(a, b), a, b));
+          })
           .Default(std::nullopt);
   return result ? convert(*result, op->getResult(0).getType()) : result;
 }

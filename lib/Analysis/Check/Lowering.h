@@ -139,7 +139,8 @@ private:
   std::optional<Term> lowerCoreQuery(Operation *op);
   Term convert(const Term &value, Type to);
   Term getUnsigned(Value value);
-  Term divideTruncating(const Term &a, const Term &b, bool givesRemainder);
+  Term getQuotient(const Term &a, const Term &b);
+  Term getRemainder(const Term &a, const Term &b);
   Term translate(AffineExpr expr, ArrayRef<Term> symbols);
   Term requireRemaindersNonNegative(Operation *op, const Term &term);
   static Interval getTypeRange(Type type);

@@ -14,6 +14,8 @@ using namespace mlir::ascend::check;
 using Kind = Atom::Kind;
 
 static constexpr Interval truthValues = {0, 1};
+/// No ring of event ids is longer.
+static constexpr int64_t maxRotation = 8;
 
 static Term makeAtom(Kind kind, ArrayRef<Term> operands, Interval range) {
   if (std::optional<int64_t> constant = range.getConstant())
@@ -129,6 +131,20 @@ Term check::ceilDiv(const Term &a, const Term &b) {
   return b.getRange().lo > 0 ? floorDiv(a + b - 1, b) : -floorDiv(-a, b);
 }
 
+Term check::truncDiv(const Term &a, const Term &b) {
+  Interval dividend = a.getRange(), divisor = b.getRange();
+  if (divisor.hi <= 0 && b != 0)
+    return -truncDiv(a, -b);
+  if (divisor.lo >= 0 && (dividend.lo >= 0 || dividend.hi <= 0))
+    return dividend.lo >= 0 ? floorDiv(a, b) : -floorDiv(-a, b);
+  if (Term whole = getEvidentQuotient(a, b); whole * b == a)
+    return whole;
+  Interval range;
+  if (std::optional<int64_t> constant = divisor.getConstant())
+    range = dividend.divideInwards(*constant);
+  return makeAtom(Kind::Quot, {a, b}, range);
+}
+
 Term check::mod(const Term &a, const Term &b) {
   std::optional<int64_t> modulus = b.getConstant();
   if (modulus == 0)
@@ -153,7 +169,13 @@ Term check::mod(const Term &a, const Term &b) {
       return mod(rest.addScaled(operands[1] - Term(atom), factor), b);
   }
   Interval quotient = getQuotientRange(rest.getRange(), b.getRange());
-  if (std::optional<int64_t> constant = quotient.getConstant())
+  // A counter keeps rotating even if it never wraps, or it would be pinned.
+  bool isOnVariable = false;
+  rest.forEachSymbol([&](const Atom *symbol) {
+    isOnVariable |= symbol->source == Source::Variable;
+  });
+  if (std::optional<int64_t> constant = quotient.getConstant();
+      constant && (!isOnVariable || *modulus > maxRotation))
     return rest - b * *constant;
   int64_t common = std::gcd(rest.getContent(), *modulus);
   if (common > 1)

@@ -18,11 +18,34 @@ static bool isSettled(const Record &record) {
 // Instructions
 //===----------------------------------------------------------------------===//
 
+/// Whoever learns of an access learns of the earlier ones of its pipe, so those
+/// on the same bytes need not be followed any further.
+static bool supersedes(const Place &later, const Record &record) {
+  const Place &earlier = *record.place;
+  if (!later.hull.contains(earlier.hull) ||
+      later.site->region != earlier.site->region ||
+      later.site->pipe != earlier.site->pipe ||
+      (earlier.site->writes && !later.site->writes))
+    return false;
+  const Extent &extent = later.extents[0];
+  if (!extent.repeats.empty() || later.extents.size() > 1)
+    return false;
+  if ((extent.offset - later.site->origin).getConstant() &&
+      extent.bytes.getConstant())
+    return true;
+  return record.guard == earlier.firstGuard &&
+         earlier.extents[0].repeats.empty() &&
+         earlier.extents[0].offset == extent.offset &&
+         earlier.extents[0].bytes == extent.bytes;
+}
+
 void Pending::add(const Place &place) {
-  if (place.site->watchers)
-    records.insert(
-        std::ranges::upper_bound(records, place.number, {}, getNumber),
-        {&place, place.firstGuard, 0});
+  if (!place.site->watchers)
+    return;
+  std::erase_if(
+      records, [&](const Record &record) { return supersedes(place, record); });
+  records.insert(std::ranges::upper_bound(records, place.number, {}, getNumber),
+                 {&place, place.firstGuard, 0});
 }
 
 void Pending::forEachRival(const Place &place,

@@ -162,6 +162,8 @@ static Term rebuild(Atom::Kind kind, ArrayRef<Term> operands) {
                            std::multiplies());
   case Atom::Kind::Div:
     return floorDiv(operands[0], operands[1]);
+  case Atom::Kind::Quot:
+    return truncDiv(operands[0], operands[1]);
   case Atom::Kind::Mod:
     return mod(operands[0], operands[1]);
   case Atom::Kind::And:
@@ -226,6 +228,8 @@ evaluateAtom(const Atom *atom, ArrayRef<std::optional<int64_t>> values) {
       a = *a & *b;
     } else if (*b == 0) {
       return std::nullopt;
+    } else if (atom->kind == Atom::Kind::Quot) {
+      a = *a / *b;
     } else {
       int64_t quotient = llvm::divideFloorSigned(*a, *b);
       a = atom->kind == Atom::Kind::Div ? quotient : *a - quotient * *b;

@@ -6,6 +6,7 @@
 
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <deque>
 #include <unordered_map>
@@ -74,6 +75,8 @@ public:
   Interval getRange() const;
   /// The number of atoms, nested ones included.
   unsigned getSize() const;
+  /// Whether all its atoms are symbols.
+  bool isLinear() const { return getSize() == summands.size(); }
   bool mentions(const Atom *symbol) const;
   void forEachSymbol(function_ref<void(const Atom *)> callback) const;
 
@@ -110,6 +113,7 @@ inline Term operator-(const Term &a) { return Term().addScaled(a, -1); }
 Term operator*(const Term &a, const Term &b);
 Term floorDiv(const Term &a, const Term &b);
 Term ceilDiv(const Term &a, const Term &b);
+Term truncDiv(const Term &a, const Term &b);
 /// The remainder of `floorDiv`.
 Term mod(const Term &a, const Term &b);
 Term bitAnd(const Term &a, const Term &b);
@@ -148,6 +152,8 @@ struct Atom {
     Product,
     Div,
     Mod,
+    /// Rounds towards zero.
+    Quot,
     And,
     Select,
     IsNonNegative,
@@ -174,6 +180,9 @@ public:
   unsigned getNumSymbols() const { return numSymbols; }
   /// The atom for an operation that is already as simple as it gets.
   const Atom *get(Atom::Kind kind, ArrayRef<Term> operands, Interval range);
+
+  /// Answers that were hard to find, by the bytes of their question.
+  llvm::StringMap<int64_t> lowerBounds;
 
 private:
   Atom &create();

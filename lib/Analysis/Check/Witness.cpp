@@ -75,7 +75,7 @@ void Searcher::collectConstants(const Term &term,
       for (int64_t near : {0, 1, -1})
         add(std::max<int64_t>(std::abs(atom->operands[0].getOffset()) + near,
                               0));
-    if (atom->kind == Div || atom->kind == Mod)
+    if (atom->kind == Div || atom->kind == Mod || atom->kind == Quot)
       for (int64_t multiple : {1, 2, 3, 5})
         for (int64_t past : {0, 1})
           add(std::abs(atom->operands[1].getOffset()) * multiple + past);

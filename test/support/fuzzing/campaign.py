@@ -23,8 +23,8 @@ OF_SYNCHRONIZATION = ("race", "deadlock", "double-set", "flag-left-set")
 def with_script(kernel, steps, checks):
     """A module that schedules the kernel and compares it with what it was."""
     comparisons = "".join(
-        f"transform.ascend.assert_equivalent %scheduled, %before {{scalars = {list(launch)}, strict}}"
-        f" : {ANY}, !transform.any_param\n"
+        "transform.ascend.assert_equivalent %scheduled, %before"
+        f" {{scalars = {list(launch)}, strict}} : {ANY}, !transform.any_param\n"
         for launch in LAUNCHES
     )
     return f"""module attributes {{transform.with_named_sequence}} {{
@@ -95,8 +95,9 @@ class Campaign:
 
     def schedule(self, seeds):
         cases = [make_case(seed) for seed in seeds]
+        results = run(cases, "--transform-interpreter")
         kernels = {}
-        for seed, case, result in zip(seeds, cases, run(cases, "--transform-interpreter")):
+        for seed, case, result in zip(seeds, cases, results, strict=True):
             self.counts["kernels"] += 1
             if not result.errors:
                 self.counts["kernels proven and equivalent"] += 1
@@ -117,7 +118,7 @@ class Campaign:
 
         passed = []
         results = run([mutant.text() for _, mutant in chosen], "--ascend-check=strict=true")
-        for (seed, mutant), result in zip(chosen, results):
+        for (seed, mutant), result in zip(chosen, results, strict=True):
             if result.errors and not re.match(r"[a-z-]+: ", result.errors[0]):
                 self.failures.append((seed, result.errors[0], mutant.text()))
             is_in_doubt = any(warning.startswith(OF_SYNCHRONIZATION) for warning in result.warnings)
@@ -131,9 +132,8 @@ class Campaign:
         """The simulator must agree on each mutant that the checker has proven right."""
         keep = f"%scheduled = transform.cast %payload : {ANY} to {ANY}"
         cases = [with_script(mutant.text(), keep, "") for _, mutant in passed]
-        for (seed, mutant), case, result in zip(
-            passed, cases, run(cases, "--transform-interpreter")
-        ):
+        results = run(cases, "--transform-interpreter")
+        for (seed, mutant), case, result in zip(passed, cases, results, strict=True):
             what = f"{mutant.kind}, {mutant.change}"
             if any(error.startswith(OF_SYNCHRONIZATION) for error in result.errors):
                 self.failures.append((seed, f"the checker misses {what}: {result.errors[0]}", case))

@@ -12,6 +12,7 @@ PATTERNS = [
     "share_scratch",
     "forward_stores",
     "dead_writes",
+    "fold_extremes",
 ]
 
 AUTOMATIC = f"""%scheduled = transform.apply_registered_pass "ascend-auto-schedule" to %payload
@@ -33,6 +34,7 @@ def loop_step(random, number):
         f"transform.ascend.peel {loops} iterations {count // 2} {back} where_legal : {ANY}",
         f"%step{number} = transform.ascend.fuse {loops} where_legal : ({ANY}) -> {ANY}",
         f"transform.ascend.hoist {loops} where_legal : {ANY}",
+        f"transform.ascend.unroll_fully {loops} up_to {count} : {ANY}",
         f"transform.ascend.reorder {loops} : {ANY}",
     ]
     return selection + random.choice(steps)
@@ -56,13 +58,15 @@ def buffer_step(random, number):
 {name} = transform.ascend.get_buffers {name}_ops : ({ANY}) -> {BUFFERS}"""
     slots = random.choice([1, 2, 2, 2, 3, 3, 4, 5, 6, 7, 8])
     fits = random.choice(["", "", "as_fits"])
-    return f"{selection}\n{name}_slots = transform.ascend.multi_buffer {name} slots {slots} {fits} : {BUFFERS}"
+    step = f"transform.ascend.multi_buffer {name} slots {slots} {fits} : {BUFFERS}"
+    return f"{selection}\n{name}_slots = {step}"
 
 
 def by_hand(random):
+    aliasing = "may_alias" if random.random() < 0.1 else ""
     lines = [
         f"%written = transform.ascend.get_kernels %payload : ({ANY}) -> {KERNEL}",
-        f"%kernel = transform.ascend.normalize %written {random.choice([''] * 9 + ['may_alias'])} : {KERNEL}",
+        f"%kernel = transform.ascend.normalize %written {aliasing} : {KERNEL}",
     ]
     if random.random() < 0.7:
         lines += [
@@ -72,9 +76,10 @@ def by_hand(random):
     for number in range(random.choice([0, 0, 1, 1, 2, 3])):
         lines.append(pattern_step(random) if random.random() < 0.25 else loop_step(random, number))
     lines += [buffer_step(random, number) for number in range(random.randint(1, 3))]
+    waits = random.choice(["", "", "scalar_waits"])
     lines += [
         f"transform.ascend.plan_memory %kernel drop_slots : {KERNEL}",
-        f"transform.ascend.insert_sync %kernel : {KERNEL}",
+        f"transform.ascend.insert_sync %kernel {waits} : {KERNEL}",
         f"transform.ascend.finalize %kernel : {KERNEL}",
         f"%scheduled = transform.cast %payload : {ANY} to {ANY}",
     ]

@@ -156,7 +156,8 @@ class VectorKernel(Builder):
         start = self.linear(0, [(self.counter(), 8)])
         self.call("data_copy_l2", record, self.view(self.globals["rows"], start), 8)
         index = self.call("local_tensor.get_value", record, self.unsigned(0), result="i32")
-        return self.arith("subi", 3, self.arith("andi", index, 3))
+        # The run that sizes the arrays reads 4, which must give the largest index.
+        return self.arith("andi", self.arith("addi", self.arith("andi", index, 3), 3), 3)
 
     def rows(self, parts, inbound):
         gap = self.random.choice([8, 24])
@@ -272,7 +273,7 @@ class VectorKernel(Builder):
             self.statement()
 
     def branch(self):
-        # Arrays are sized by a run on zeros, which must therefore reach the furthest.
+        # Arrays are sized by a run that takes such a branch, so it has no other side.
         is_on_data = self.scope.loaded and self.chance(0.4)
         condition = (
             self.is_above(self.random.choice(self.scope.loaded)) if is_on_data else self.condition()
@@ -319,8 +320,12 @@ class VectorKernel(Builder):
         before, after, result = (self.fresh("i32") for _ in range(3))
         head = f"{result.name} = scf.while ({before.name} = {self.value(0).name}) : (i32) -> i32 {{"
         with self.region(head, tail=None), self.nested():
-            goes_on = self.arith("cmpi slt", before, self.random.choice([self.n, self.m]))
-            if self.chance(0.5):
+            is_on_data = self.chance(0.5)
+            bound = self.random.choice([self.n, self.m])
+            # The run that sizes the arrays makes only a few trips on data.
+            bound = self.arith("minsi", bound, 3) if is_on_data else bound
+            goes_on = self.arith("cmpi slt", before, bound)
+            if is_on_data:
                 datum = self.get_value(self.local(self.source()), 0)
                 goes_on = self.arith("andi", goes_on, self.is_above(datum))
             self.emit(f"scf.condition({goes_on.name}) {before.name} : i32")
