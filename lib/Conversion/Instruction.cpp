@@ -29,6 +29,7 @@ bool tiles::isStorable(Type type) {
          type.isSignlessInteger(32);
 }
 
+/// NE goes unused: on the chip it is false for NaN, unlike C's `!=`.
 static std::optional<CMPMODE> getMode(arith::CmpFPredicate predicate) {
   switch (predicate) {
   case arith::CmpFPredicate::OLT:
@@ -41,8 +42,6 @@ static std::optional<CMPMODE> getMode(arith::CmpFPredicate predicate) {
     return CMPMODE::LE;
   case arith::CmpFPredicate::OGE:
     return CMPMODE::GE;
-  case arith::CmpFPredicate::UNE:
-    return CMPMODE::NE;
   default:
     return std::nullopt;
   }

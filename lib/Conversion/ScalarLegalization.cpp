@@ -199,8 +199,9 @@ private:
     case FloatOrder::OGE:
       return swapped(FloatOrder::OLE);
     case FloatOrder::OEQ:
+      return swapped(FloatOrder::OEQ);
     case FloatOrder::UNE:
-      return swapped(op.getPredicate());
+      return negate(compare(FloatOrder::OEQ, x, y));
     case FloatOrder::ULT:
       return negate(compare(FloatOrder::OGE, x, y));
     case FloatOrder::UGT:
@@ -211,15 +212,15 @@ private:
       return negate(compare(FloatOrder::OLT, x, y));
     case FloatOrder::UEQ:
       return negate(compare(FloatOrder::ONE, x, y));
-    case FloatOrder::ORD:
-      return negate(compare(FloatOrder::UNO, x, y));
+    case FloatOrder::UNO:
+      return negate(compare(FloatOrder::ORD, x, y));
     case FloatOrder::ONE: {
       Value less = compare(FloatOrder::OLT, x, y);
       return make<arith::OrIOp>(less, compare(FloatOrder::OGT, x, y));
     }
-    case FloatOrder::UNO: {
-      Value first = compare(FloatOrder::UNE, x, x);
-      return make<arith::OrIOp>(first, compare(FloatOrder::UNE, y, y));
+    case FloatOrder::ORD: {
+      Value first = compare(FloatOrder::OEQ, x, x);
+      return make<arith::AndIOp>(first, compare(FloatOrder::OEQ, y, y));
     }
     default:
       return {};

@@ -203,6 +203,8 @@ void VectorEmitter::mapFlat(Instruction instruction, Value result,
                                          : count * 2;
     treatAs(b.getI16Type());
     break;
+  // On a signed type, a shift to the left would keep the sign bit.
+  case Opcode::ShiftLeft:
   case Opcode::ShiftRightUnsigned:
     treatAs(b.getIntegerType(32, /*isSigned=*/false));
     break;

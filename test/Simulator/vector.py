@@ -91,6 +91,18 @@ def compare_and_select(dtype):
     k.expect(bits, np.packbits((a > b)[:width], bitorder="little"))
 
 
+def special_values(dtype):
+    a, b = (np.resize(np.array(x, dtype), 256) for x in ([0, -0.0, np.nan, 1], [-0.0, 0, 1, 2]))
+    left, right, bits, target = k.load(a), k.load(b), k.buffer("uint8", 32), k.buffer(dtype, 256)
+    k.op("compare_l2", bits, left, right, 256, attributes="cmpMode = 5")
+    k.expect(bits, np.packbits((a < b) | (a > b), bitorder="little"))
+    # A reciprocal shows the sign of a zero.
+    for name, expected in (("max_l2", np.inf), ("min_l2", -np.inf)):
+        k.op(name, target, left, right, 2)
+        k.op("reciprocal_l2", target, target, 2)
+        k.expect(target, np.full(2, expected, dtype))
+
+
 def permute(dtype):
     size = np.dtype(dtype).itemsize
     block = 32 // size
@@ -144,6 +156,7 @@ for dtype in ("float32", "float16"):
         reduce_all_ways(dtype, name, function)
     k.label = f"select_{dtype}"
     compare_and_select(dtype)
+    special_values(dtype)
     k.label = f"permute_{dtype}"
     permute(dtype)
 

@@ -106,6 +106,10 @@ def Ascend_FoldExtremesPatternsOp : Ascend_PatternSet<"fold_extremes"> {
     An elementwise repeat is several times cheaper than a reducing one, and a
     maximum does not depend on the order. Applies to `ReduceMax` and `ReduceMin`
     of a constant count with no index, for as many halvings as pay.
+
+    Both instructions pass a NaN on. `Max` and `Min` put -0 below +0, but Ascend C's
+    manual does not say which of the two a reduction prefers: if zeros of both signs
+    tie for the result, its sign is the one bit that may change.
   }];
 }
 
@@ -123,7 +127,7 @@ def Ascend_FastMathPatternsOp : Ascend_PatternSet<"fast_math"> {
   let description = [{
     Two `Muls` or two `Adds` become one, `Add` or `Sub` takes in a `Relu`, and a
     product and a sum become `MulAddDst`, `FusedMulAdd` or `Axpy` on tiles so short
-    that this is faster. No other set changes a bit of the results.
+    that this is faster. No other set changes the value of a result.
   }];
 }
 

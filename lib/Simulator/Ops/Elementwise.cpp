@@ -1,11 +1,12 @@
 //===- Elementwise.cpp - Vector instructions and library routines that map
-//elements -===//
+// elements -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Floating-point elements are computed as floats and rounded once, which for
 // half precision gives the correctly rounded sum, product, quotient and root.
 
 #include "Simulator/Ops/Lanes.h"
+#include "mlir/IR/TypeUtilities.h"
 
 #include <cmath>
 #include <numbers>
@@ -212,11 +213,12 @@ static void compileRoutine(Compiler &c, const Kernel &kernel) {
 //===----------------------------------------------------------------------===//
 
 // NaN wins, whichever side it is on.
+/// These pass a NaN on, and put -0 below +0.
 static constexpr auto larger = [](auto a, auto b) {
-  return a > b || a != a ? a : b;
+  return a > b || a != a || (a == b && std::signbit(b)) ? a : b;
 };
 static constexpr auto smaller = [](auto a, auto b) {
-  return a < b || a != a ? a : b;
+  return a < b || a != a || (a == b && std::signbit(a)) ? a : b;
 };
 static constexpr auto rectify = [](auto a) { return larger(a, decltype(a)()); };
 static constexpr auto times = []<typename T>(T a, T b) -> T {
@@ -233,6 +235,12 @@ static constexpr auto accumulate = [](float a, float b, float d) {
 };
 static constexpr auto leak = [](float a, float b) {
   return a >= 0 ? a : a * b;
+};
+/// Only the low `bits` move, so that a signed type keeps its sign.
+template <unsigned bits>
+static constexpr auto shiftLeft = [](int64_t a, int64_t b) -> int64_t {
+  uint64_t moving = llvm::maskTrailingOnes<uint64_t>(bits);
+  return (a & ~moving) | (a << std::min<uint64_t>(b, 63) & moving);
 };
 
 static void addInstructions(OpTable &table) {
@@ -289,9 +297,13 @@ static void addInstructions(OpTable &table) {
   add("shift_right", onIntegers([](int64_t a, int64_t b) {
                        return a >> std::min<uint64_t>(b, 63);
                      }).withScalar());
-  add("shift_left", onIntegers([](int64_t a, int64_t b) {
-                      return a << std::min<uint64_t>(b, 63);
-                    }).withScalar());
+  addForms(table, "shift_left", [](Compiler &c, Form form) {
+    Type element = getElementTypeOrSelf(c.op->getOperand(0));
+    Kernel kernel = element.isUnsignedInteger() ? onIntegers(shiftLeft<64>)
+                    : element.isInteger(16)     ? onIntegers(shiftLeft<15>)
+                                                : onIntegers(shiftLeft<31>);
+    compileInstruction(c, form, kernel.withScalar());
+  });
 
   for (auto [name, kernel] :
        {std::pair("add_l3", onBoth(plus)), std::pair("sub_l3", onBoth(minus)),

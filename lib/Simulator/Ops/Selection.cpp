@@ -76,7 +76,8 @@ static bool compare(CMPMODE mode, double a, double b) {
   case CMPMODE::GE:
     return a >= b;
   case CMPMODE::NE:
-    return a != b;
+    // Unlike `!=`, the chip's is false for NaN.
+    return a < b || a > b;
   }
   llvm_unreachable("covered switch");
 }
