@@ -4,6 +4,7 @@
 #include "ascend/Hardware/Mapping.h"
 
 #include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Hardware/Limits.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -124,6 +125,10 @@ Memory ascend::getMemory(BufferOp buffer) {
 }
 
 int64_t ascend::getSlotStride(BufferOp buffer, const Chip &chip) {
+  Memory memory = getMemory(buffer);
+  int64_t unit = chip.memories[memory].align;
+  if (memory == Memory::L0C)
+    unit = std::max(unit, mmadResultAlignment);
   return llvm::alignTo(std::max<int64_t>(buffer.getBytes().value_or(0), 1),
-                       chip.memories[getMemory(buffer)].align);
+                       unit);
 }

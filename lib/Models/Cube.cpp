@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Describer.h"
+#include "ascend/Hardware/Limits.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -85,8 +86,10 @@ static void describeMmad(Describer &d, bool withBias) {
   d.work(Pipe::M, rows * columns * depth * cycles, 1, 0, cube.latency);
 
   bool overwrites = field("cmatrixInitVal").is(1) && field("isBias").is(0);
-  d.write(dst, Bytes(rows * columns * fractalRows * fractalRows * resultSize))
-      .reads = !overwrites && !withBias;
+  Access &result = d.write(
+      dst, Bytes(rows * columns * fractalRows * fractalRows * resultSize));
+  result.reads = !overwrites && !withBias;
+  result.alignment = mmadResultAlignment;
   // A single row is read as a plain vector.
   d.read(left, Bytes(rows * depth * fractalBytes)
                    .exactIf(aligned.is(0) && (m - 1).isPositive()));

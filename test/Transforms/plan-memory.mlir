@@ -10,11 +10,15 @@
 // CHECK: veccalc bytes 4 at 512
 // CHECK: a2 bytes 32 at 0
 // CHECK: a2 bytes 32 at 512
+// CHECK: co1 bytes 64 at 0
+// CHECK: co1 bytes 64 at 1024
 func.func @no_need(%n: i32) attributes {ascendc.global, ascend.stage = "sequential"} {
   %a = ascend.buffer veccalc bytes 504 : !ub
   %b = ascend.buffer veccalc bytes 4 : !ub
   %c = ascend.buffer a2 bytes 32 : !ub
   %d = ascend.buffer a2 bytes 32 : !ub
+  %e = ascend.buffer co1 bytes 64 : !ub
+  %f = ascend.buffer co1 bytes 64 : !ub
   ascendc.abs_l2 %a, %a, %n : !ub, !ub, i32
   ascendc.abs_l2 %b, %b, %n : !ub, !ub, i32
   return

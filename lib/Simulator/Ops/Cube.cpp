@@ -5,6 +5,7 @@
 // all, so undefined bytes travel with them and count only if Mmad uses them.
 
 #include "Simulator/Ops/Common.h"
+#include "ascend/Hardware/Limits.h"
 
 #include <cstring>
 
@@ -189,8 +190,7 @@ static void multiply(Core &core, const Product &product) {
 
   int64_t columnBytes = llvm::alignTo(m, fractalRows) * rowBytes;
   int64_t bytes = llvm::divideCeil(n, fractalRows) * columnBytes;
-  View dst =
-      core.view(product.dst, Pipe::M, core.chip.memories[Memory::L0C].align);
+  View dst = core.view(product.dst, Pipe::M, mmadResultAlignment);
   dst.selfOrdered =
       m / fractalRows * (n / fractalRows) >= core.chip.mmadSelfOrderingFractals;
   char *result =

@@ -4,7 +4,7 @@
 
 #include "Transforms/Tiles/Tensors.h"
 #include "Transforms/Tiles/Widening.h"
-#include "ascend/Hardware/Bursts.h"
+#include "ascend/Hardware/Limits.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Patterns.h"
 #include "ascend/Transforms/Scalars.h"
@@ -98,7 +98,7 @@ static int64_t chooseRows(const BufferSurvey &survey, Widening &widening) {
     });
   };
   // All at once, or else in equal parts of at most 255, 127, 63 and so on.
-  for (int64_t most = std::min(trips, maxBursts); most > 1;
+  for (int64_t most = std::min(trips, maxCopyRows); most > 1;
        most = std::min(most / 2, maxRepeats)) {
     int64_t rows = llvm::divideCeil(trips, llvm::divideCeil(trips, most));
     if (rows < 2 || !canGroup(loop, rows) || !fits(rows))

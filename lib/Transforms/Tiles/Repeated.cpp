@@ -8,7 +8,7 @@
 #include "ascend/Analysis/Dependence.h"
 #include "ascend/Dialect/AscendC/CopyOps.h"
 #include "ascend/Dialect/AscendC/SystemOps.h"
-#include "ascend/Hardware/Bursts.h"
+#include "ascend/Hardware/Limits.h"
 #include "ascend/Interfaces/Parameters.h"
 #include "ascend/Interfaces/Roles.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -179,7 +179,8 @@ Instructions Planner::planMasked(const Elementwise &parts, int64_t elements) {
       times > maxRepeats)
     return {};
   for (int64_t stride : ArrayRef(strides).take_front(tensors))
-    if (stride % blockBytes || !llvm::isUInt<8>(stride / blockBytes))
+    if (stride % blockBytes || stride < 0 ||
+        stride / blockBytes > maxRepeatStride)
       return {};
 
   // Duplicate has two strides where the others have a struct of them.
@@ -261,7 +262,7 @@ Instructions Planner::planBursts(Instruction copy, Struct parameters) {
     return {};
   int64_t bursts = getField(parameters, "blockCount").base,
           length = getField(parameters, "blockLen").base;
-  if (bursts < 1 || length < 1 || bursts > maxBursts / times)
+  if (bursts < 1 || length < 1 || bursts > maxCopyRows / times)
     return {};
 
   // A padded copy counts in bytes, but its gaps in local memory in blocks.
