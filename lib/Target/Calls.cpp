@@ -138,9 +138,10 @@ std::string Call::expand(StringRef placeholder) {
     return std::to_string(argument.values.size());
   if (how == "addressed")
     return findAddressedType();
-  // pyasc's tests require that mode 0 is not passed.
+  // pyasc's tests leave out mode 0, where there is nothing to select by.
   if (how == "template")
-    return cast<IntegerAttr>(argument.attribute).getInt() == 0
+    return cast<IntegerAttr>(argument.attribute).getInt() == 0 &&
+                   !printer.hasComparison
                ? ""
                : "<" + expand("dst:element") + ", " + pass(argument) + ">";
   if (argument.values.empty() && !argument.attribute)

@@ -159,6 +159,8 @@ static void printSignature(Printer &printer, func::FuncOp function,
 static void printOp(Printer &printer, func::FuncOp function) {
   bool isDefinition = !function.isExternal() && !printer.onlyPrototypes;
   printer.startFunction();
+  printer.hasComparison = function->hasAttr(ascendc::kAiCoreAttrName) &&
+                          !function->hasAttr(ascendc::kGlobalAttrName);
   printSignature(printer, function, isDefinition);
   printer.os << (isDefinition ? " " : ";");
   if (!isDefinition || !hasOneBlock(printer, function.getBody()))

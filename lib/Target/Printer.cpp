@@ -3,7 +3,9 @@
 
 #include "Target/Printer.h"
 
+#include "ascend/Dialect/AscendC/VectorOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -20,6 +22,8 @@ void Printer::print(Operation *op, bool semicolon) {
                      ? "is not finished; it needs plan_memory, insert_sync and "
                        "finalize"
                      : "has no translation to Ascend C");
+  hasComparison |= isa<ascendc::CompareRL0Op, ascendc::CompareRL1Op,
+                       ascendc::SetCmpMaskOp, func::CallOp>(op);
   os << (semicolon ? ";\n" : "\n");
   current = outer;
 }

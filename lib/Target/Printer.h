@@ -69,6 +69,9 @@ public:
   raw_indented_ostream os;
   /// Whether functions are printed without their bodies.
   bool onlyPrototypes = false;
+  /// Whether the function so far, or its caller, may have compared into the
+  /// comparison register or set it.
+  bool hasComparison = false;
 
 private:
   std::string matmul(ascendc::MatmulType type);
