@@ -28,8 +28,8 @@ def NormalizeOp : Ascend_ConsumingOp<"normalize", [AllTypesMatch<["target", "res
     ```
 
     Consumes `target`. Refuses recursion, unstructured control flow, a queue
-    whose tensors cannot be followed, and flags that are shared with verbatim
-    C++.
+    whose tensors cannot be followed, flags that are shared with verbatim C++,
+    and a kernel with basic instructions for both kinds of core.
   }];
   let arguments = (ins TransformHandleTypeInterface:$target, UnitAttr:$may_alias);
   let results = (outs TransformHandleTypeInterface:$result);

@@ -47,9 +47,27 @@ static DiagnosedSilenceableFailure simplify(Draft &draft) {
   return DiagnosedSilenceableFailure::success();
 }
 
+/// Both kinds of core run such a kernel, and each lacks pipes of the other. A
+/// flag that they shared could name a missing pipe, or order nothing.
+static DiagnosedSilenceableFailure checkOneKindOfCore(KernelAccesses &kernel) {
+  Operation *onVector = nullptr, *onCube = nullptr;
+  for (const ByteAccess *access : kernel.collect(kernel.getKernel())) {
+    Memory memory = access->storage->memory.value_or(Memory::GM);
+    Operation *&first = memory == Memory::UB ? onVector : onCube;
+    if (memory != Memory::GM && !first)
+      first = access->op;
+  }
+  if (!onVector || !onCube)
+    return DiagnosedSilenceableFailure::success();
+  DiagnosedSilenceableFailure refusal = emitSilenceableFailure(onCube);
+  refusal << "a kernel with instructions for both cube and vector cores cannot "
+             "be rescheduled; this one is for a cube core";
+  refusal.attachNote(onVector->getLoc()) << "this one is for a vector core";
+  return refusal;
+}
+
 /// One remark for each kind of op, at the first of them.
-static DiagnosedSilenceableFailure remarkOnOpaqueOps(Draft &draft) {
-  KernelAccesses accesses(draft.kernel, draft.chip);
+static void remarkOnOpaqueOps(Draft &draft, KernelAccesses &accesses) {
   DenseSet<OperationName> seen;
   draft.kernel.walk([&](Operation *op) {
     const OpEffects *effects = accesses.getEffects(op);
@@ -60,7 +78,12 @@ static DiagnosedSilenceableFailure remarkOnOpaqueOps(Draft &draft) {
            "' is opaque: it is left as it is, and all pipes drain around it")
               .str());
   });
-  return DiagnosedSilenceableFailure::success();
+}
+
+static DiagnosedSilenceableFailure review(Draft &draft) {
+  KernelAccesses accesses(draft.kernel, draft.chip);
+  remarkOnOpaqueOps(draft, accesses);
+  return checkOneKindOfCore(accesses);
 }
 
 DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
@@ -78,7 +101,7 @@ DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
         for (auto step : {dropSynchronization, simplify, checkStructure,
                           rewriteInPlaceQueues, placeAllocations, convertQueues,
                           convertPlacedTensors, convertAutomaticTensors,
-                          dropPipes, simplify, remarkOnOpaqueOps})
+                          dropPipes, simplify, review})
           if (auto result = step(draft); !result.succeeded())
             return result;
         setStage(untracked, copy, Stage::Sequential);

@@ -250,3 +250,17 @@ func.func @allocator_in_cpp(%ub: i64) attributes {ascendc.global} {
   emitasc.call_opaque "Take"(%allocator) : (!allocator) -> ()
   return
 }
+
+// -----
+
+!tile = !ascendc.local_tensor<256xf16>
+func.func @both_kinds_of_core(%x: !ascendc.global_tensor<*xf16>) attributes {ascendc.global} {
+  %c256 = arith.constant 256 : i32
+  %l1 = ascend.buffer a1 bytes 512 : !tile
+  %ub = ascend.buffer vecin bytes 512 : !tile
+  // expected-error @below {{a kernel with instructions for both cube and vector cores cannot be rescheduled}}
+  ascendc.data_copy_l2 %l1, %x, %c256 : !tile, !ascendc.global_tensor<*xf16>, i32
+  // expected-note @below {{this one is for a vector core}}
+  ascendc.data_copy_l2 %ub, %x, %c256 : !tile, !ascendc.global_tensor<*xf16>, i32
+  return
+}
