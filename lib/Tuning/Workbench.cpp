@@ -1,5 +1,4 @@
-//===- Workbench.cpp - Builds and judges candidates in a context of its own
-//-===//
+//===- Workbench.cpp - Builds and judges candidates -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Workbench.h"

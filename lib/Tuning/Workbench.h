@@ -1,4 +1,4 @@
-//===- Workbench.h - Builds and judges candidates in a context of its own -===//
+//===- Workbench.h - Builds and judges candidates -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TUNING_WORKBENCH_H
