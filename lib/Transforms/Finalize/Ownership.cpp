@@ -97,6 +97,20 @@ void finalization::addStaticFrame(RewriterBase &rewriter, func::FuncOp kernel) {
     PipeBarrierOp::create(rewriter, end->getLoc(), ascendc::Pipe::PIPE_ALL);
 }
 
+/// The ops that start after a library call has taken scratch space from the
+/// memory past the TPipe's last buffer.
+static DenseSet<Operation *> findOpsAfterStackUse(KernelAccesses &accesses) {
+  DenseSet<Operation *> later;
+  bool isUsed = false;
+  accesses.getKernel().getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isUsed)
+      later.insert(op);
+    else if (accesses.getEffects(op))
+      isUsed = accesses.getBehavior(op).stackBytes > 0;
+  });
+  return later;
+}
+
 namespace {
 class OwnershipLowering {
 public:
@@ -129,6 +143,7 @@ private:
   const Chip &chip;
   bool needsTPipe;
   SmallVector<Buffer> buffers;
+  DenseSet<Operation *> afterStackUse;
   /// Null in the static form.
   Value pipe;
   PerMemory<Value> arenas;
@@ -146,6 +161,9 @@ OwnershipLowering::OwnershipLowering(RewriterBase &rewriter,
     buffers.push_back(
         {storage->buffer, uses.needsLength, uses.opaque != nullptr});
   }
+  if (llvm::any_of(buffers,
+                   [](Buffer buffer) { return !buffer.op.getBytes(); }))
+    afterStackUse = findOpsAfterStackUse(accesses);
 }
 
 Value OwnershipLowering::createTBuf(Location loc, TPosition position,
@@ -240,9 +258,12 @@ void OwnershipLowering::lower(const Buffer &entry) {
           slots = buffer.isRing() ? buffer.getSlots() : 1;
   Value whole;
   if (Value dynamicBytes = buffer.getDynamicBytes()) {
-    Value tbuf = createTBuf(
-        loc, buffer.getPosition(),
-        computeBefore(rewriter, dynamicBytes, getOutermostLoopOrSelf(buffer)));
+    Operation *anchor = getOutermostLoopOrSelf(buffer);
+    Value tbuf = createTBuf(loc, buffer.getPosition(),
+                            computeBefore(rewriter, dynamicBytes, anchor));
+    // The call may still be at work in the bytes that this buffer is given.
+    if (afterStackUse.erase(anchor))
+      PipeBarrierOp::create(rewriter, loc, ascendc::Pipe::PIPE_ALL);
     rewriter.setInsertionPoint(buffer);
     whole = TbufGetTensorOp::create(rewriter, loc, type, tbuf, /*len=*/nullptr);
   } else {

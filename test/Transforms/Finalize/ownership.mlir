@@ -114,3 +114,19 @@ func.func @beside_a_queue(%n: i32, %parts: i32) attributes {ascendc.global, asce
   }
   return
 }
+
+// Tanh's scratch space lies where the next buffer will, so that must wait for it.
+// CHECK-LABEL: @buffer_after_scratch
+// CHECK-NOT: pipe_barrier
+// CHECK: ascendc.tanh
+// CHECK: ascendc.pipe.init_buffer
+// CHECK-NEXT: ascendc.pipe_barrier pipe_all
+// CHECK: ascendc.data_copy_l2
+func.func @buffer_after_scratch(%x: !ascendc.global_tensor<*xf32>, %n: i32) attributes {ascendc.global, ascend.stage = "synchronized"} {
+  %false = arith.constant false
+  %early = ascend.buffer veccalc bytes %n : i32 : !ub
+  ascendc.tanh %early, %early, %n, %false {operandSegmentSizes = array<i32: 1, 1, 0, 1, 1>} : !ub, !ub, i32, i1
+  %late = ascend.buffer vecin bytes %n : i32 : !ub
+  ascendc.data_copy_l2 %late, %x, %n : !ub, !ascendc.global_tensor<*xf32>, i32
+  return
+}
