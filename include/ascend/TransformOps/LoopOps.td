@@ -122,8 +122,9 @@ def Ascend_SetCacheHintOp : Ascend_InPlaceOp<"set_cache_hint"> {
     `cached` it sets `CACHE_MODE_NORMAL`. With no list it takes the arguments that
     copies walk through once, each core on its own part.
 
-    The cost model does not see the hint: measure it on a device. Refuses a listed
-    argument that no global tensor is bound to.
+    The cost model does not see the hint: measure it on a device. On the 910B,
+    Ascend C ignores it unless the kernel is compiled with `L2_CACHE_HINT` defined.
+    Refuses a listed argument that no global tensor is bound to.
 
     ```mlir
     transform.ascend.set_cache_hint %kernel : !transform.ascend.kernel

@@ -4,6 +4,7 @@
 #include "ascend/Transforms/Normalize.h"
 
 #include "Transforms/Normalize/Steps.h"
+#include "ascend/Dialect/AscendC/CubeOps.h"
 #include "ascend/Transforms/Inline.h"
 #include "ascend/Transforms/Scalars.h"
 #include "ascend/Transforms/Stages.h"
@@ -66,6 +67,22 @@ static DiagnosedSilenceableFailure checkOneKindOfCore(KernelAccesses &kernel) {
   return refusal;
 }
 
+/// With `cmatrixSource`, an Mmad that is given no bias reads the start of BT.
+/// No step would see that read, so the table could be moved or never filled.
+static DiagnosedSilenceableFailure checkBiasIsNamed(Draft &draft,
+                                                    KernelAccesses &kernel) {
+  for (const Storage *storage : kernel.getBuffers())
+    if (storage->memory == Memory::BT && storage->isWritten &&
+        !storage->escapes &&
+        llvm::none_of(storage->accesses,
+                      [](const ByteAccess *access) { return access->reads; }) &&
+        !draft.collect<ascendc::MmadOp>().empty())
+      return emitSilenceableFailure(storage->accesses.front()->op)
+             << "no Mmad names this bias; pass it as an operand, or finish the "
+                "kernel with `finalize keep_sync`";
+  return DiagnosedSilenceableFailure::success();
+}
+
 /// One remark for each kind of op, at the first of them.
 static void remarkOnOpaqueOps(Draft &draft, KernelAccesses &accesses) {
   DenseSet<OperationName> seen;
@@ -83,7 +100,10 @@ static void remarkOnOpaqueOps(Draft &draft, KernelAccesses &accesses) {
 static DiagnosedSilenceableFailure review(Draft &draft) {
   KernelAccesses accesses(draft.kernel, draft.chip);
   remarkOnOpaqueOps(draft, accesses);
-  return checkOneKindOfCore(accesses);
+  DiagnosedSilenceableFailure result = checkOneKindOfCore(accesses);
+  if (!result.succeeded())
+    return result;
+  return checkBiasIsNamed(draft, accesses);
 }
 
 DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,

@@ -264,3 +264,20 @@ func.func @both_kinds_of_core(%x: !ascendc.global_tensor<*xf16>) attributes {asc
   ascendc.data_copy_l2 %ub, %x, %c256 : !tile, !ascendc.global_tensor<*xf16>, i32
   return
 }
+
+// -----
+
+!half = !ascendc.local_tensor<256xf16>
+!float = !ascendc.local_tensor<256xf32>
+func.func @unnamed_bias(%params: !ascendc.mmad_params) attributes {ascendc.global} {
+  %c16 = arith.constant 16 : i32
+  %bias = ascend.buffer c1 bytes 1024 : !float
+  %table = ascend.buffer c2 bytes 1024 : !float
+  %a = ascend.buffer a2 bytes 512 : !half
+  %b = ascend.buffer b2 bytes 512 : !half
+  %sum = ascend.buffer co1 bytes 1024 : !float
+  // expected-error @below {{no Mmad names this bias}}
+  ascendc.data_copy_l2 %table, %bias, %c16 : !float, !float, i32
+  ascendc.mmad %sum, %a, %b, %params : !float, !half, !half, !ascendc.mmad_params
+  return
+}
