@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(lib/CMake/Toolchain.cmake)
+include(lib/CMake/Sanitize.cmake)
 include(lib/CMake/Generate.cmake)
 include(lib/CMake/AddAscendPlugin.cmake)
 

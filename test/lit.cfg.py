@@ -31,6 +31,15 @@ if peer:
 if (build / "lib" / "AscendTransformPython.so").exists():
     config.available_features.add("python-plugin")
 
+if config.sanitizer_preload:
+    config.available_features.add("sanitizers")
+    config.environment["LD_PRELOAD"] = config.sanitizer_preload.replace(";", ":")
+    # The preload reaches every tool, and not all free their memory. LLVM's headers poison
+    # allocator slabs, which an uninstrumented libMLIR then hands out. Aborting keeps `not`
+    # from taking a report for a refusal.
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:allow_user_poisoning=0:abort_on_error=1"
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:abort_on_error=1"
+
 includes = " ".join(f"-I{path}" for path in config.include_dirs.split(";"))
 config.substitutions += [
     ("%compile_extension", f"%cc -shared -fPIC -Wall -Werror {includes}"),
