@@ -4,20 +4,79 @@
 #include "ascend/Support/Files.h"
 
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
 
+namespace fs = llvm::sys::fs;
+
+/// A stream that still has an error when it closes ends the process.
+static std::error_code put(llvm::raw_fd_ostream &os, StringRef contents) {
+  (os << contents).flush();
+  std::error_code error = os.error();
+  os.clear_error();
+  return error;
+}
+
+static std::error_code writeInPlace(StringRef path, StringRef contents) {
+  std::error_code error;
+  llvm::raw_fd_ostream os(path, error);
+  return error ? error : put(os, contents);
+}
+
+static std::error_code replace(StringRef path, StringRef contents) {
+  return llvm::errorToErrorCode(llvm::writeToOutput(path, [&](raw_ostream &os) {
+    // A named file is always written through a descriptor.
+    return llvm::errorCodeToError(
+        put(static_cast<llvm::raw_fd_ostream &>(os), contents));
+  }));
+}
+
+/// A rename would put a new file in the place of a link, a pipe or a device.
+static std::error_code writeAnywhere(StringRef path, StringRef contents) {
+  fs::file_status old, standardOutput;
+  bool exists = !fs::status(path, old);
+  if (path == "-" || (exists && !fs::status(fileno(stdout), standardOutput) &&
+                      fs::equivalent(old, standardOutput)))
+    return put(llvm::outs(), contents);
+  if (exists ? !fs::is_regular_file(old) : fs::is_symlink_file(path))
+    return writeInPlace(path, contents);
+  if (!exists)
+    return replace(path, contents);
+
+  SmallString<128> target;
+  std::error_code error = fs::access(path, fs::AccessMode::Write);
+  if (!error)
+    error = fs::real_path(path, target);
+  if (!error)
+    error = replace(target, contents);
+  return error ? error : fs::setPermissions(target, old.permissions());
+}
+
 LogicalResult ascend::writeFile(StringRef path, StringRef contents,
                                 EmitErrorFn emitError) {
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-    os << contents;
-    os.flush();
-    return llvm::Error::success();
-  });
-  if (error)
-    return emitError() << "cannot write " << toString(std::move(error));
+  if (std::error_code error = writeAnywhere(path, contents))
+    return emitError() << "cannot write '" << path << "': " << error.message();
   return success();
+}
+
+/// LLVM's parser recurses on brackets.
+static constexpr int maxBracketDepth = 256;
+
+static bool isNestedTooDeeply(StringRef text) {
+  int depth = 0;
+  bool inString = false;
+  for (size_t index = 0; index < text.size(); ++index) {
+    char next = text[index];
+    index += next == '\\';
+    inString ^= next == '"';
+    if (!inString)
+      depth += (next == '[' || next == '{') - (next == ']' || next == '}');
+    if (depth > maxBracketDepth)
+      return true;
+  }
+  return false;
 }
 
 FailureOr<llvm::json::Value> ascend::readJSON(StringRef path,
@@ -30,6 +89,9 @@ FailureOr<llvm::json::Value> ascend::readJSON(StringRef path,
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
     return emitError() << "'" << path << "' is UTF-16; save it as UTF-8";
   text.consume_front("\xEF\xBB\xBF");
+  if (isNestedTooDeeply(text))
+    return emitError() << "'" << path << "' is nested more than "
+                       << maxBracketDepth << " deep";
   llvm::Expected<llvm::json::Value> value = llvm::json::parse(text);
   if (!value)
     return emitError() << "'" << path << "' is not valid JSON: "
