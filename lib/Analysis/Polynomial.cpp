@@ -142,6 +142,8 @@ Polynomial Polynomial::getCofactor(Atom atom) const {
 Polynomial Polynomial::substitute(Atom atom,
                                   const Polynomial &replacement) const {
   Polynomial cofactor = getCofactor(atom);
+  if (!cofactor.known)
+    return unknown();
   if (cofactor == 0)
     return *this;
   return filter([&](const Term &term) { return !term.has(atom); }) + constant +

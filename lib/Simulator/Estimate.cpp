@@ -94,8 +94,10 @@ public:
 
   Score probe(const Launch &launch) {
     DenseMap<Operation *, int64_t> trips;
+    // One instruction can take millions of steps, if it has as many rows.
+    int64_t maxSteps = guessingSteps / 32 + 32 * program.registers.size();
     Environment environment{
-        program, chip, {.maxSteps = guessingSteps}, launch.cores};
+        program, chip, {.maxSteps = maxSteps}, launch.cores};
     environment.tripCounts = &trips;
     if (!canRun || steps > guessingSteps ||
         failed(discard(bindArguments(program, chip, launch, /*unbounded=*/true,

@@ -128,6 +128,8 @@ private:
   /// if `wantsScore`, and nothing if it was refused.
   std::optional<KnobScore> consider(Region &region, ArrayRef<unsigned> choices,
                                     bool wantsScore);
+  /// The copy that a region has run on, or what has replaced it.
+  func::FuncOp findCopy();
   KnobScore getScore(Candidate &candidate);
   void explainChoice();
 
@@ -137,6 +139,8 @@ private:
   const Chip &chip;
   SmallVector<ArrayRef<int64_t>> knobs;
   std::optional<Launch> launch;
+  /// Holds the copies of a kernel that is in no module.
+  Block detached;
   std::optional<Candidate> best;
   std::optional<DiagnosedSilenceableFailure> firstRefusal;
   int64_t firstSize = 0, runs = 0;
@@ -152,6 +156,8 @@ DiagnosedSilenceableFailure Search::runRegion(Region &region,
   OpBuilder builder(op.getContext());
   if (kernel->getBlock())
     builder.setInsertionPointAfter(kernel);
+  else
+    builder.setInsertionPointToStart(&detached);
   candidate.kernel = cast<func::FuncOp>(builder.clone(*kernel));
 
   auto scope = state.make_region_scope(region);
@@ -165,29 +171,37 @@ DiagnosedSilenceableFailure Search::runRegion(Region &region,
             argument, {MappedValue(builder.getI64IntegerAttr(value))})))
       return DiagnosedSilenceableFailure::definiteFailure();
 
-  // The script may replace or erase the copy, so only what it yields is owned.
-  Operation *copy = candidate.kernel.release();
-  for (Operation &step : region.front().without_terminator()) {
-    DiagnosedSilenceableFailure result =
-        state.applyTransform(cast<TransformOpInterface>(step));
+  // The script may replace or erase the copy, so it is looked up afterwards.
+  (void)candidate.kernel.release();
+  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
+  for (Operation &step : region.front().without_terminator())
     if (result.succeeded())
-      continue;
-    if (!kernel->getBlock() || kernel->getNextNode() == copy)
-      copy->erase();
+      result = state.applyTransform(cast<TransformOpInterface>(step));
+  OwningOpRef<func::FuncOp> copy = findCopy();
+  if (!result.succeeded())
     return result;
-  }
+
   auto yielded =
       state.getPayloadOps(region.front().getTerminator()->getOperand(0));
-  if (!llvm::hasSingleElement(yielded) || *yielded.begin() != copy)
+  if (!llvm::hasSingleElement(yielded) || *yielded.begin() != *copy)
     return emitDefiniteFailure(
         op, "a region of choose must yield the kernel that it was given");
-  if (awaitsSynchronization(cast<func::FuncOp>(copy))) {
-    copy->erase();
+  if (awaitsSynchronization(*copy))
     return emitSilenceableFailure(op)
            << "a region of choose must leave its kernel synchronized";
-  }
-  candidate.kernel = cast<func::FuncOp>(copy);
-  return DiagnosedSilenceableFailure::success();
+  candidate.kernel = std::move(copy);
+  return result;
+}
+
+func::FuncOp Search::findCopy() {
+  Operation *next = kernel->getBlock() ? kernel->getNextNode()
+                    : detached.empty() ? nullptr
+                                       : &detached.front();
+  for (; next; next = next->getNextNode())
+    if (auto copy = dyn_cast<func::FuncOp>(next);
+        copy && copy.getName() == kernel.getName())
+      return best && copy == *best->kernel ? nullptr : copy;
+  return nullptr;
 }
 
 KnobScore Search::getScore(Candidate &candidate) {
