@@ -4,6 +4,7 @@
 #include "Refusal.h"
 
 #include "ascend/Hardware/Chip.h"
+#include "ascend/Support/Limits.h"
 #include "ascend/Transforms/Inline.h"
 
 using namespace mlir;
@@ -35,6 +36,8 @@ DiagnosedSilenceableFailure tiles::rewriteAllOrNone(
     function_ref<LogicalResult(RewriterBase &, func::FuncOp, Refusal &)> step) {
   SmallVector<OwningOpRef<func::FuncOp>> copies;
   for (func::FuncOp function : functions) {
+    if (auto status = requireWithinLimits(function); !status.succeeded())
+      return status;
     if (!function.getBody().hasOneBlock())
       return emitSilenceableFailure(function)
              << "expected a function whose body is one block";

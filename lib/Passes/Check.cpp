@@ -4,6 +4,7 @@
 #include "ascend/Analysis/Checker.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/Support/Limits.h"
 
 namespace mlir::ascend {
 #define GEN_PASS_DEF_ASCENDCHECK
@@ -19,6 +20,8 @@ struct CheckPass : ascend::impl::AscendCheckBase<CheckPass> {
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
+    if (failed(requireWithinLimits(getOperation()).checkAndReport()))
+      return signalPassFailure();
     SmallVector<func::FuncOp> kernels = getKernels(getOperation());
     if (kernels.empty())
       emitWarning(getOperation().getLoc())

@@ -8,6 +8,7 @@
 #include "ascend/Interfaces/MachineOpInterface.h"
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/Support/Limits.h"
 
 namespace mlir::ascend {
 #define GEN_PASS_DEF_DESCRIBEPASS
@@ -19,6 +20,8 @@ struct DescribePass : impl::DescribePassBase<DescribePass> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(requireWithinLimits(getOperation()).checkAndReport()))
+      return signalPassFailure();
     Operation *module = getOperation();
     if (failed(getChip(module, chip)) || failed(describeOps(module, chip)))
       signalPassFailure();

@@ -5,6 +5,7 @@
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Passes/Passes.h"
 #include "ascend/Simulator/Driver.h"
+#include "ascend/Support/Limits.h"
 
 namespace mlir::ascend {
 #define GEN_PASS_DEF_SIMULATEPASS
@@ -21,6 +22,8 @@ struct SimulatePass : ascend::impl::SimulatePassBase<SimulatePass> {
 
   void runOnOperation() override {
     markAllAnalysesPreserved();
+    if (failed(requireWithinLimits(getOperation()).checkAndReport()))
+      return signalPassFailure();
     SimulationFiles files{launch,   inputs, outputs, report,        trace,
                           timeline, chip,   seed,    timelineCycles};
     SimulationOptions options{.timingOnly = timingOnly,

@@ -3,6 +3,7 @@
 
 #include "ascend/Passes/Passes.h"
 #include "ascend/Schedules/Script.h"
+#include "ascend/Support/Limits.h"
 #include "ascend/Tuning/Tuner.h"
 
 namespace mlir::ascend {
@@ -18,6 +19,8 @@ struct TunePass : impl::TunePassBase<TunePass> {
   }
 
   void runOnOperation() override {
+    if (failed(requireWithinLimits(getOperation()).checkAndReport()))
+      return signalPassFailure();
     TuneOptions options{script, launch, inputs, output,  table,   command,
                         chip,   budget, seed,   timeout, tolerant};
     if (failed(tune(getOperation(), options).checkAndReport()))

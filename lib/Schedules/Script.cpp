@@ -4,6 +4,7 @@
 #include "ascend/Schedules/Script.h"
 
 #include "ascend/Hardware/Chip.h"
+#include "ascend/Support/Limits.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/PDL/IR/PDL.h"
@@ -84,17 +85,26 @@ static LogicalResult verifyScript(ModuleOp module) {
 }
 
 /// `alternatives` replaces its scope, which crashes if that is the payload
-/// root. What a handle holds is known only when it runs, so a cast checks then.
+/// root, or the detached copy of another `alternatives`. What a handle holds is
+/// known only when it runs, so a cast and a query for its parent check then.
 static LogicalResult guardAlternatives(ModuleOp module, Value root) {
   WalkResult result = module.walk([&](transform::AlternativesOp op) {
     if (!op.getScope() || op.getScope() == root)
       return WalkResult(op.emitError("the scope of alternatives cannot be the "
                                      "whole payload; give it kernels"));
+    if (op->getParentOfType<transform::AlternativesOp>())
+      return WalkResult(op.emitError("alternatives cannot be nested; use "
+                                     "transform.ascend.choose for either"));
     OpBuilder builder(op);
     transform::CastOp::create(builder, op.getLoc(),
                               builder.getType<transform::OperationType>(
                                   func::FuncOp::getOperationName()),
                               op.getScope());
+    transform::GetParentOp::create(
+        builder, op.getLoc(), builder.getType<transform::AnyOpType>(),
+        op.getScope(), /*isolated_from_above=*/false,
+        /*allow_empty_results=*/false, /*op_name=*/nullptr,
+        /*deduplicate=*/false);
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());
@@ -116,7 +126,9 @@ FailureOr<Script> Script::load(StringRef path, MLIRContext *context,
   if (!file)
     return emitError() << "cannot read '" << path
                        << "': " << file.getError().message();
-  return parse((*file)->getBuffer(), path, context);
+  StringRef text = (*file)->getBuffer();
+  text.consume_front("\xEF\xBB\xBF");
+  return parse(text, path, context);
 }
 
 FailureOr<Script> Script::copyOf(ModuleOp module) {
@@ -133,6 +145,9 @@ LogicalResult Script::run(Operation *payload, ArrayRef<Attribute> parameters,
   if (constexpr int maxNesting = 16; nesting > maxNesting)
     return emitError(getModule().getLoc(), "scripts run one another more than ")
            << maxNesting << " deep";
+
+  if (failed(requireWithinLimits(payload).checkAndReport()))
+    return failure();
 
   Script guarded = clone();
   NamedSequenceOp sequence;

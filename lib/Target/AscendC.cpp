@@ -5,6 +5,7 @@
 
 #include "Target/Printer.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Support/Limits.h"
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -79,6 +80,8 @@ DiagnosedSilenceableFailure ascend::printAscendC(ArrayRef<Operation *> roots,
   DenseSet<Operation *> declared;
   llvm::StringMap<Operation *> functions;
   for (Operation *op : selectOps(roots, symbols)) {
+    if (auto status = requireWithinLimits(op); !status.succeeded())
+      return status;
     auto function = dyn_cast<func::FuncOp>(op);
     if (function) {
       if (auto status = checkFinished(function); !status.succeeded())

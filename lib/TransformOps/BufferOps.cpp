@@ -38,6 +38,10 @@ applyToBuffers(Operation *op, ArrayRef<Value> buffers, ArrayRef<int64_t> slots,
     byKernel[buffer->getParentOfType<func::FuncOp>()].push_back(
         {buffer, count});
   }
+  for (func::FuncOp kernel : byKernel.keys())
+    if (auto allowed = requireStage(kernel, Stage::Sequential, name);
+        !allowed.succeeded())
+      return allowed;
   SmallVector<Value> changed;
   for (auto &[kernel, requests] : byKernel) {
     FailureOr<Chip> chip = getChip(kernel);

@@ -3,7 +3,9 @@
 
 #include "ascend/TransformOps/LoopHandles.h"
 
+#include "ascend/Support/Limits.h"
 #include "ascend/Support/Remarks.h"
+#include "ascend/Transforms/Loops.h"
 #include "ascend/Transforms/Stages.h"
 
 using namespace mlir;
@@ -24,6 +26,35 @@ void ascend::explainRefusal(scf::ForOp loop,
     explain(loop, "this loop is left alone: " + text);
   }
 }
+
+namespace {
+/// Counts the ops that a rewriter adds, less those that it erases.
+class GrowthCounter : RewriterBase::ForwardingListener {
+public:
+  explicit GrowthCounter(RewriterBase &rewriter)
+      : ForwardingListener(rewriter.getListener()), rewriter(rewriter),
+        previous(rewriter.getListener()) {
+    rewriter.setListener(this);
+  }
+  ~GrowthCounter() override { rewriter.setListener(previous); }
+
+  int64_t ops = 0;
+
+private:
+  void notifyOperationInserted(Operation *op,
+                               OpBuilder::InsertPoint from) override {
+    ops += !from.isSet();
+    ForwardingListener::notifyOperationInserted(op, from);
+  }
+  void notifyOperationErased(Operation *op) override {
+    --ops;
+    ForwardingListener::notifyOperationErased(op);
+  }
+
+  RewriterBase &rewriter;
+  OpBuilder::Listener *previous;
+};
+} // namespace
 
 DiagnosedSilenceableFailure
 ascend::applyToLoops(transform::TransformRewriter &rewriter,
@@ -54,6 +85,9 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
       --depth;
     auto [kernel, isNew] = kernels.try_emplace(op, kernels.size());
     if (isNew) {
+      allowed = requireStage(op, Stage::Sequential, "a loop step");
+      if (!allowed.succeeded())
+        return allowed;
       FailureOr<Chip> chip = getChip(op);
       if (failed(chip))
         return DiagnosedSilenceableFailure::definiteFailure();
@@ -66,8 +100,15 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
   });
 
   std::optional<KernelAccesses> accesses;
-  auto applyTo = [&](size_t position) {
+  GrowthCounter growth(rewriter);
+  auto applyTo = [&](size_t position) -> DiagnosedSilenceableFailure {
     Entry &entry = entries[position];
+    if (position && entry.round.first != entries[position - 1].round.first)
+      growth.ops = 0;
+    if (growth.ops > maxKernelOps - maxUnrolledOps)
+      return emitSilenceableFailure(entry.loop)
+             << "this step has added " << growth.ops
+             << " ops already, and a kernel has at most " << maxKernelOps;
     if (position && entry.round != entries[position - 1].round)
       accesses.reset();
     auto kernel = entry.loop->getParentOfType<func::FuncOp>();

@@ -48,6 +48,10 @@ static DiagnosedSilenceableFailure reorderWithin(RewriterBase &rewriter,
     for (Region &region : op->getRegions())
       llvm::append_range(byKernel[kernel], llvm::make_pointer_range(region));
   }
+  for (func::FuncOp kernel : byKernel.keys())
+    if (auto allowed = requireStage(kernel, Stage::Sequential, "reorder");
+        !allowed.succeeded())
+      return allowed;
   for (auto &[kernel, blocks] : byKernel) {
     FailureOr<Chip> chip = getChip(kernel);
     if (failed(chip))

@@ -73,9 +73,11 @@ static DiagnosedSilenceableFailure
 forEachAnalysis(Operation *query, const TransformState &state, Value handle,
                 function_ref<void(KernelAccesses &)> visit) {
   for (func::FuncOp kernel : getKernelsOf(state, handle)) {
-    if (getStage(kernel) == Stage::None)
-      return requireStage(kernel, Stage::Sequential,
-                          query->getName().getStringRef().rsplit('.').second);
+    DiagnosedSilenceableFailure allowed =
+        requireStage(kernel, std::max(getStage(kernel), Stage::Sequential),
+                     query->getName().getStringRef().rsplit('.').second);
+    if (!allowed.succeeded())
+      return allowed;
     FailureOr<Chip> chip = getChip(kernel);
     if (failed(chip))
       return DiagnosedSilenceableFailure::definiteFailure();

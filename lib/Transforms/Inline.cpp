@@ -3,14 +3,11 @@
 
 #include "ascend/Transforms/Inline.h"
 
+#include "ascend/Support/Limits.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
-
-/// A few helpers that each call the next twice would fill all memory.
-static constexpr int64_t maxInlinedOps = 2'000'000;
-static constexpr unsigned maxCallDepth = 100;
 
 namespace {
 class Inliner {
@@ -71,9 +68,9 @@ DiagnosedSilenceableFailure Inliner::check(func::FuncOp function,
              << "@" << call.getCallee()
              << " is recursive and cannot be inlined";
     size += *sizes[callee];
-    if (size > maxInlinedOps)
+    if (size > maxKernelOps)
       return emitSilenceableFailure(call)
-             << "inlining would make more than " << maxInlinedOps << " ops";
+             << "inlining would make more than " << maxKernelOps << " ops";
   }
   sizes[function] = size;
   return DiagnosedSilenceableFailure::success();
@@ -109,9 +106,10 @@ DiagnosedSilenceableFailure ascend::inlineCalls(RewriterBase &rewriter,
                                                 ModuleOp module) {
   Inliner inliner(module);
   DiagnosedSilenceableFailure result = inliner.check(kernel);
-  if (result.succeeded())
-    inliner.inlineInto(rewriter, kernel);
-  return result;
+  if (!result.succeeded())
+    return result;
+  inliner.inlineInto(rewriter, kernel);
+  return requireWithinLimits(kernel);
 }
 
 void ascend::replaceContents(RewriterBase &rewriter, func::FuncOp kernel,
@@ -131,6 +129,8 @@ DiagnosedSilenceableFailure ascend::rewriteCopy(
     RewriterBase &rewriter, func::FuncOp kernel,
     function_ref<DiagnosedSilenceableFailure(RewriterBase &, func::FuncOp)>
         rewrite) {
+  if (auto result = requireWithinLimits(kernel); !result.succeeded())
+    return result;
   OwningOpRef<func::FuncOp> copy = cast<func::FuncOp>(kernel->clone());
   IRRewriter untracked(kernel.getContext());
   DiagnosedSilenceableFailure result = rewrite(untracked, *copy);

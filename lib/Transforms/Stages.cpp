@@ -4,6 +4,8 @@
 #include "ascend/Transforms/Stages.h"
 
 #include "ascend/Dialect/AscendC/TensorOps.h"
+#include "ascend/Support/Limits.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -11,6 +13,61 @@ using namespace mlir::ascend;
 /// The step that leads out of each stage.
 static constexpr std::array<StringRef, 4> nextStep = {
     "normalize", "plan_memory", "insert_sync", "finalize"};
+
+/// Refuses at the first op to which `findFault` has an objection.
+static DiagnosedSilenceableFailure
+refuseFirst(func::FuncOp kernel,
+            function_ref<StringRef(Operation *)> findFault) {
+  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
+  kernel.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    StringRef fault = findFault(op);
+    if (!fault.empty())
+      result = emitSilenceableFailure(op)
+               << "'" << op->getName() << "' " << fault;
+    return WalkResult(success(fault.empty()));
+  });
+  return result;
+}
+
+static StringRef findControlFault(Operation *op) {
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return loop.getStep().getType().isInteger(1) ? "cannot count in i1" : "";
+  if (op->getNumSuccessors() ||
+      (op->getNumRegions() && !isa<scf::IfOp, scf::WhileOp>(op)))
+    return "is not supported in a kernel; use scf.for, scf.if and scf.while";
+  return "";
+}
+
+DiagnosedSilenceableFailure ascend::requireStructured(func::FuncOp kernel) {
+  return refuseFirst(kernel, findControlFault);
+}
+
+static DiagnosedSilenceableFailure requireForm(func::FuncOp kernel,
+                                               Stage stage) {
+  DiagnosedSilenceableFailure result = requireWithinLimits(kernel);
+  if (!result.succeeded() || stage == Stage::None)
+    return result;
+  if (!kernel.getBody().hasOneBlock())
+    return emitSilenceableFailure(kernel)
+           << "a kernel has one block; use scf.for, scf.if and scf.while";
+  SymbolTableCollection symbols;
+  return refuseFirst(kernel, [&](Operation *op) -> StringRef {
+    if (isa<ascendc::LocalTensorAutoOp>(op))
+      return "has no storage; transform.ascend.normalize makes it a buffer";
+    if (auto buffer = dyn_cast<BufferOp>(op))
+      if (stage >= Stage::Planned && buffer.getBytes() && !buffer.getAddress())
+        return "has no address; addresses are given by "
+               "transform.ascend.plan_memory";
+    if (auto call = dyn_cast<func::CallOp>(op)) {
+      auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+          call, call.getCalleeAttr());
+      if (callee && !callee.isExternal())
+        return "hides the ops of a helper; transform.ascend.normalize inlines "
+               "it";
+    }
+    return findControlFault(op);
+  });
+}
 
 DiagnosedSilenceableFailure ascend::requireStage(Operation *op, Stage wanted,
                                                  StringRef step) {
@@ -30,7 +87,8 @@ DiagnosedSilenceableFailure ascend::requireStage(Operation *op, Stage wanted,
     return emitSilenceableFailure(op)
            << step << " cannot follow transform.ascend."
            << nextStep[unsigned(wanted)] << ", which has already run";
-  return DiagnosedSilenceableFailure::success();
+  return op == kernel ? requireForm(kernel, stage)
+                      : DiagnosedSilenceableFailure::success();
 }
 
 bool ascend::awaitsSynchronization(func::FuncOp kernel) {

@@ -58,10 +58,6 @@ DiagnosedSilenceableFailure finalization::checkOwnership(func::FuncOp kernel,
                  << "the kernel's " << eventIdsAttrName
                  << " does not cover this flag; flags are placed by "
                     "transform.ascend.insert_sync";
-    } else if (buffer && buffer.getBytes() && !buffer.getAddress()) {
-      result = emitSilenceableFailure(op)
-               << "this buffer has no address; addresses are given by "
-                  "transform.ascend.plan_memory";
     } else if (buffer && !buffer.getBytes() &&
                !canComputeBefore(buffer.getDynamicBytes(),
                                  getOutermostLoopOrSelf(buffer))) {

@@ -13,34 +13,8 @@ using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::normalization;
 
-/// Every later step recurses on the nest.
-static constexpr unsigned maxNestingDepth = 64;
-
-static DiagnosedSilenceableFailure checkControlFlow(Block &block,
-                                                    unsigned depth) {
-  for (Operation &op : block) {
-    if (op.getNumRegions() == 0)
-      continue;
-    if (!isa<scf::ForOp, scf::IfOp, scf::WhileOp>(op))
-      return emitSilenceableFailure(&op)
-             << "'" << op.getName()
-             << "' is not supported in a kernel; use scf.for, scf.if and "
-                "scf.while";
-    if (depth == maxNestingDepth)
-      return emitSilenceableFailure(&op)
-             << "loops and branches are nested more than " << maxNestingDepth
-             << " deep";
-    for (Region &region : op.getRegions())
-      for (Block &nested : region)
-        if (auto result = checkControlFlow(nested, depth + 1);
-            !result.succeeded())
-          return result;
-  }
-  return DiagnosedSilenceableFailure::success();
-}
-
 static DiagnosedSilenceableFailure checkStructure(Draft &draft) {
-  return checkControlFlow(draft.kernel.front(), /*depth=*/0);
+  return requireStructured(draft.kernel);
 }
 
 static DiagnosedSilenceableFailure simplify(Draft &draft) {

@@ -11,7 +11,7 @@ func.func @too_early() attributes {ascendc.global, ascend.stage = "planned"} {
 // -----
 
 func.func @no_address() attributes {ascendc.global, ascend.stage = "synchronized"} {
-  // expected-error @below {{this buffer has no address}}
+  // expected-error @below {{'ascend.buffer' has no address}}
   %tile = ascend.buffer vecin bytes 32 : !ascendc.local_tensor<*xf32>
   return
 }
