@@ -61,16 +61,39 @@ static void addUnproven(CheckReport &report, ArrayRef<Doubt> doubts,
   }
 }
 
+/// Takes turns at proving and at refuting, the cheaper ways first.
+static std::pair<SmallVector<Doubt, 0>, SmallVector<Witness, 0>>
+investigate(Program &program, Operation *kernel, CheckOptions options) {
+  SmallVector<Doubt, 0> doubts;
+  if (!program.runsInOrder)
+    doubts = prove(program, kernel, /*isThorough=*/false);
+  bool isAllProven = doubts.empty() && program.requirements.empty();
+  SmallVector<Witness, 0> witnesses =
+      findWitnesses(program, isAllProven ? Zeal::Glance : Zeal::Look);
+  auto isOpen = [&] {
+    return !doubts.empty() &&
+           llvm::none_of(witnesses, [&](const Witness &witness) {
+             return isOfSynchronization(witness.fault.kind) &&
+                    isError(witness, options);
+           });
+  };
+  if (isOpen())
+    if (SmallVector<Doubt, 0> others =
+            prove(program, kernel, /*isThorough=*/true);
+        others.empty() || others.back().op != kernel)
+      doubts = std::move(others);
+  // Scheduling must stay quick.
+  if (isOpen() && !options.scheduled)
+    witnesses = findWitnesses(program, Zeal::Hunt);
+  return {std::move(doubts), std::move(witnesses)};
+}
+
 CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
                                 CheckOptions options) {
   std::unique_ptr<Program> program = lower(kernel, chip);
   findRegions(*program);
   slice(*program);
-  SmallVector<Doubt, 0> doubts;
-  if (!program->runsInOrder)
-    doubts = prove(*program, kernel);
-  SmallVector<Witness, 0> witnesses =
-      findWitnesses(*program, !doubts.empty(), options);
+  auto [doubts, witnesses] = investigate(*program, kernel, options);
 
   CheckReport report = std::move(program->report);
   report.isSynchronized = !program->runsInOrder;

@@ -124,8 +124,10 @@ void Lowering::startLoop(Loop &loop, ValueRange arguments, ValueRange initial) {
     }
     Tensor tensor = *first.object->tensor;
     tensor.base = carry(loop, tensor.base, {}, isEnumerable(tensor));
-    tensor.offset = carry(loop, tensor.offset, {});
-    tensor.floor = 0;
+    if (guesses.shifted.contains(argument)) {
+      tensor.offset = carry(loop, tensor.offset, {});
+      tensor.floor = 0;
+    }
     tensor.slot = carry(loop, tensor.slot, {0}, /*pins=*/true);
     if (guesses.resized.contains(argument)) {
       tensor.size.reset();
@@ -180,7 +182,10 @@ void Lowering::continueLoop(ValueRange arguments, const Meanings &next) {
         guesses.resized.insert(argument).second)
       guesses.wereRight = false;
     assignments.push_back({old.base.getAtom(), tensor->base});
-    assignments.push_back({old.offset.getAtom(), tensor->offset});
+    if (guesses.wereRight && guesses.shifted.contains(argument))
+      assignments.push_back({old.offset.getAtom(), tensor->offset});
+    else if (tensor->offset != old.offset || tensor->floor != old.floor)
+      guesses.wereRight &= !guesses.shifted.insert(argument).second;
     assignments.push_back({old.slot.getAtom(), tensor->slot});
   }
   assignAtOnce(std::move(assignments));

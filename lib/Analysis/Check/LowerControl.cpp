@@ -276,9 +276,12 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
   Term runs = bitAnd(isLess(lower, upper), isAtLeast(step, 1));
 
   auto lowerIterations = [&] {
-    int64_t last = -findLowerBound(
-        getContext(), -floorDiv(upper - lower - 1, step), Interval::infinity);
+    Term lastCount = floorDiv(upper - lower - 1, step);
+    int64_t last =
+        -findLowerBound(getContext(), -lastCount, Interval::infinity);
     Loop loop;
+    if (last > 0)
+      loop.lastCount = lastCount;
     Term count = last > 0 ? carry(loop, 0, {0, last}) : 0;
     // The other arguments are carried.
     SmallVector<Value> arguments, initial, yielded;

@@ -57,8 +57,9 @@ struct Object {
 /// iteration. A wrong guess is corrected here, and the kernel lowered again.
 struct Guesses {
   DenseMap<Value, Interval> carriedRanges;
-  /// Carried tensors that change their size or queue, or even their space.
-  DenseSet<Value> resized, untraced;
+  /// Carried tensors that change their offset, their size or queue, or even
+  /// their space.
+  DenseSet<Value> shifted, resized, untraced;
   /// The objects, and their fields, that each loop changes.
   DenseMap<Operation *, llvm::SetVector<std::pair<Value, StringRef>>> changes;
   bool wereRight = true, hasGivenUp = false;

@@ -34,6 +34,10 @@ public:
   bool isSet(PipePair pair, int64_t id) const {
     return flags.count({pair, id});
   }
+  using FlagNames = SmallVector<std::pair<PipePair, int64_t>>;
+  FlagNames getSetFlags() const {
+    return FlagNames(llvm::make_first_range(flags));
+  }
   /// False if the execution cannot go on.
   bool signal(Operation *op, PipePair pair, int64_t id, bool sets);
   void barrier(std::optional<Pipe> pipe);

@@ -131,9 +131,30 @@ Term check::ceilDiv(const Term &a, const Term &b) {
   return b.getRange().lo > 0 ? floorDiv(a + b - 1, b) : -floorDiv(-a, b);
 }
 
+/// Sees the remainder in `n - 4 * (n / 4)`, which unrolling leaves to a loop.
+static Interval getDividendRange(const Term &term) {
+  Interval range = term.getRange();
+  for (auto [atom, factor] : term.getSummands()) {
+    std::optional<int64_t> divisor = atom->kind == Kind::Quot
+                                         ? atom->operands[1].getConstant()
+                                         : std::nullopt;
+    if (!divisor || factor % *divisor != 0)
+      continue;
+    int64_t times = -factor / *divisor;
+    Term rest =
+        term.addScaled(atom->operands[0] - Term(atom) * *divisor, -times);
+    range =
+        range.intersect(rest.getRange() + Interval{1 - *divisor, *divisor - 1} *
+                                              Interval::exactly(times));
+  }
+  return range;
+}
+
 Term check::truncDiv(const Term &a, const Term &b) {
-  Interval dividend = a.getRange(), divisor = b.getRange();
-  if (divisor.hi <= 0 && b != 0)
+  Interval dividend = getDividendRange(a), divisor = b.getRange();
+  if (b == 0)
+    return Interval::infinity;
+  if (divisor.hi <= 0)
     return -truncDiv(a, -b);
   if (divisor.lo >= 0 && (dividend.lo >= 0 || dividend.hi <= 0))
     return dividend.lo >= 0 ? floorDiv(a, b) : -floorDiv(-a, b);
@@ -141,7 +162,7 @@ Term check::truncDiv(const Term &a, const Term &b) {
     return whole;
   Interval range;
   if (std::optional<int64_t> constant = divisor.getConstant())
-    range = dividend.divideInwards(*constant);
+    range = dividend.hull(Interval::exactly(0)).divideInwards(*constant);
   return makeAtom(Kind::Quot, {a, b}, range);
 }
 

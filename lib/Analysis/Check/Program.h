@@ -229,6 +229,8 @@ struct Loop {
   Code latch;
   /// The symbols that `latch` hands to the next iteration.
   SmallVector<const Atom *, 2> carried;
+  /// If the first of them counts from 0, the value at which it stops.
+  std::optional<Term> lastCount;
 };
 
 struct Instruction

@@ -26,14 +26,15 @@ static constexpr int64_t effortOfStep = 40, effortOfQuestion = 200;
 namespace {
 class Prover {
 public:
-  Prover(Program &program, Operation *kernel, Merge atBranches)
+  Prover(Program &program, Operation *kernel, bool isThorough)
       : program(program), kernel(kernel), history(program),
-        atBranches(atBranches),
+        isThorough(isThorough),
         effort(baseEffort + effortPerInstruction * program.size) {}
   SmallVector<Doubt, 0> run();
-  bool hasGivenUp() const { return effort < 0; }
 
 private:
+  bool hasGivenUp() const { return effort < 0; }
+
   /// A world at the start of a loop's body, and what came of it when it last
   /// changed. Heads outlive the iteration of an outer loop, so the cost of a
   /// nest is not exponential in its depth.
@@ -69,7 +70,7 @@ private:
   Program &program;
   Operation *kernel;
   History history;
-  Merge atBranches;
+  bool isThorough;
   int64_t effort;
   std::map<const Loop *, Heads> headsOf;
   unsigned loopDepth = 0;
@@ -96,13 +97,19 @@ void Prover::doubt(FindingKind kind, Operation *op, const Twine &message,
 //===----------------------------------------------------------------------===//
 
 void Prover::merge(Worlds &worlds) {
-  if (worlds.size() < 2)
+  // A few worlds that agree on their flags may still differ in a way that no
+  // bound can express.
+  constexpr size_t maxUnmerged = 4;
+  if (worlds.size() <= (isThorough ? maxUnmerged : 1))
     return;
   Worlds merged;
   for (World &world : worlds) {
     effort -= effortOfQuestion + merged.size() * world.flags.size();
     if (llvm::none_of(merged, [&](World &old) {
-          return old.absorb(history, world, atBranches).has_value();
+          return old
+              .absorb(history, world,
+                      isThorough ? Merge::JoinAndRemember : Merge::Join)
+              .has_value();
         }))
       merged.push_back(std::move(world));
   }
@@ -271,8 +278,12 @@ void Prover::forget(const Atom *symbol, World &world, Worlds &next) {
     return flag.id.mentions(symbol);
   });
   if (named == world.flags.end()) {
-    world.pending.changeGuardsOn(
-        history, symbol, [&](Facts &guard) { return guard.eliminate(symbol); });
+    world.pending.changeGuardsOn(history, symbol, [&](Facts &guard) {
+      for (const auto &[form, range] : world.facts.getBounds())
+        if (isThorough && form.mentions(symbol) && !guard.restrict(form, range))
+          return false;
+      return guard.eliminate(symbol);
+    });
     if (world.facts.eliminate(symbol))
       next.push_back(std::move(world));
     return;
@@ -379,7 +390,7 @@ void Prover::anchor(const Loop &loop, World &world) {
       history,
       [&](const Pending::Record &record) {
         const Site &site = *record.place->site;
-        return (atBranches == Merge::JoinAndRemember ||
+        return (isThorough ||
                 (site.isAmongMoving && !site.space->isGlobal())) &&
                !mentionsCarried(*record.guard);
       },
@@ -450,10 +461,12 @@ SmallVector<Doubt, 0> Prover::run() {
   Worlds worlds(1);
   worlds[0].facts = Facts().assume(program.launchCondition).front();
   run(program.code, worlds);
-  if (hasGivenUp())
+  if (hasGivenUp()) {
+    worlds.clear();
     doubt(FindingKind::Race, kernel,
           "cannot prove the kernel's synchronization, because it has more "
           "states than the checker follows");
+  }
   for (const World &world : worlds)
     for (const Raised &flag : world.flags)
       doubt(FindingKind::FlagLeftSet, flag.setter,
@@ -462,14 +475,7 @@ SmallVector<Doubt, 0> Prover::run() {
   return std::move(doubts);
 }
 
-/// Few kernels need the branches that an access came through to be remembered,
-/// and it costs more.
-SmallVector<Doubt, 0> check::prove(Program &program, Operation *kernel) {
-  Prover quick(program, kernel, Merge::Join);
-  SmallVector<Doubt, 0> doubts = quick.run();
-  if (doubts.empty() || quick.hasGivenUp())
-    return doubts;
-  Prover thorough(program, kernel, Merge::JoinAndRemember);
-  SmallVector<Doubt, 0> fewer = thorough.run();
-  return thorough.hasGivenUp() ? doubts : fewer;
+SmallVector<Doubt, 0> check::prove(Program &program, Operation *kernel,
+                                   bool isThorough) {
+  return Prover(program, kernel, isThorough).run();
 }

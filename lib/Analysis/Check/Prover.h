@@ -9,7 +9,8 @@
 
 namespace mlir::ascend::check {
 
-/// A fault that could not be ruled out.
+/// A fault that could not be ruled out. One at the kernel itself says that the
+/// prover gave up.
 struct Doubt {
   FindingKind kind;
   Operation *op;
@@ -19,8 +20,10 @@ struct Doubt {
 };
 
 /// Gives nothing if no execution has a race, a deadlock, a double set or a flag
-/// left set.
-SmallVector<Doubt, 0> prove(Program &program, Operation *kernel);
+/// left set. A proof that `isThorough` remembers which branches each access
+/// came through. Few kernels need that, and it costs more.
+SmallVector<Doubt, 0> prove(Program &program, Operation *kernel,
+                            bool isThorough);
 
 /// "muls_l2 writes on V", for one.
 std::string describe(const Site &site);

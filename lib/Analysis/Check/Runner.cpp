@@ -4,6 +4,7 @@
 #include "Runner.h"
 
 #include "Machine.h"
+#include "Period.h"
 #include "TPipe.h"
 #include "llvm/Support/xxhash.h"
 
@@ -35,6 +36,7 @@ private:
   static bool abandon() { return false; }
   std::optional<Visit> evaluate(const Site &site);
   bool signal(Operation *op, PipePair pair, int64_t id, bool sets);
+  void skipAhead(const Loop &loop, const Period &period, int64_t last);
 
   // Each is false if the run ends.
   bool step(const Code &code);
@@ -187,7 +189,8 @@ bool Runner::step(const Call &call) {
   if (!outcome.fault.empty()) {
     if (program.runsInOrder || areFlagsUnknown)
       return abandon();
-    machine.report({outcome.kind, call.op, outcome.fault.str()});
+    machine.report(
+        {outcome.kind, call.op, outcome.fault.str(), outcome.advice.str()});
     return false;
   }
   if (call.result)
@@ -234,21 +237,54 @@ bool Runner::step(const Branch &branch) {
                    : abandon();
 }
 
+/// How many iterations are run at each end of a long loop, at least.
+static constexpr int64_t margin = 32;
+
+/// Skips whole periods, up to near the last iteration. The barrier that stands
+/// in for them may hide a race, but makes up none.
+void Runner::skipAhead(const Loop &loop, const Period &period, int64_t last) {
+  std::optional<int64_t> &count = values[loop.carried.front()->index];
+  auto getSigns = [&] {
+    return llvm::map_to_vector(period.thresholds, [&](const Term &term) {
+      std::optional<int64_t> value = evaluate(term);
+      return std::pair(value > 0, value < 0);
+    });
+  };
+  int64_t current = *count;
+  *count -= period.length;
+  auto signs = getSigns();
+  count = current + (last - margin - current) / period.length * period.length;
+  if (*count <= current || getSigns() != signs)
+    count = current;
+  else
+    machine.barrier(std::nullopt);
+}
+
 bool Runner::step(const Loop &loop) {
   // Data that keeps a loop going for this long is as good as endless.
-  constexpr int64_t maxIterationsOnData = 32;
   bool isOnData = false;
   loop.condition.forEachSymbol(
       [&](const Atom *symbol) { isOnData |= symbol->source == Source::Data; });
+  std::optional<int64_t> last =
+      loop.lastCount ? evaluate(*loop.lastCount) : std::nullopt;
+  std::optional<Period> period =
+      last > 4 * margin ? Period::find(program, loop) : std::nullopt;
+  std::optional<std::pair<TPipe, Machine::FlagNames>> periodStart;
+
   for (int64_t iteration = 1; step(loop.body); ++iteration) {
     std::optional<int64_t> continues = evaluate(loop.condition);
     if (continues == 0)
       return true;
     if (!continues || ++run.steps > maxSteps ||
-        (isOnData && iteration > maxIterationsOnData))
+        (isOnData && iteration > margin))
       return abandon();
     if (!step(loop.latch))
       break;
+    if (!period || iteration < margin || iteration % period->length != 0)
+      continue;
+    std::pair state(tpipe, machine.getSetFlags());
+    if (std::exchange(periodStart, state) == state)
+      skipAhead(loop, *period, *last);
   }
   return false;
 }

@@ -24,7 +24,8 @@ public:
   Outcome perform(int64_t operand);
 
 private:
-  void fail(FindingKind kind, StringRef why) {
+  void fail(FindingKind kind, StringRef why, StringRef advice = "") {
+    outcome.advice = advice;
     outcome.kind = kind;
     outcome.fault = why;
   }
@@ -155,7 +156,8 @@ void TPipe::Performer::alloc() {
   }
   fail(FindingKind::Deadlock,
        "AllocTensor spins for ever, because every buffer of its queue is in "
-       "use; a FreeTensor is missing");
+       "use",
+       "a FreeTensor is missing");
 }
 
 void TPipe::Performer::enque(unsigned slot) {
@@ -172,8 +174,8 @@ void TPipe::Performer::deque() {
   auto *oldest = llvm::find_if(
       pipe.queued, [&](auto entry) { return entry.first == call.queue; });
   if (oldest == pipe.queued.end())
-    return fail(FindingKind::Deadlock,
-                "DeQue finds its queue empty; an EnQue is missing");
+    return fail(FindingKind::Deadlock, "DeQue finds its queue empty",
+                "an EnQue is missing");
   outcome.result = oldest->second;
   pipe.queued.erase(oldest);
   await(getSlots()[outcome.result].queued);

@@ -24,7 +24,7 @@ public:
     /// Whether it ends with a barrier on all pipes.
     bool drains = false;
     /// If the call does not return properly: why, and of what kind that is.
-    StringRef fault;
+    StringRef fault, advice;
     FindingKind kind = FindingKind::Deadlock;
   };
 

@@ -281,11 +281,8 @@ SmallVector<Witness, 0> Searcher::run(Effort effort) {
   });
 }
 
-SmallVector<Witness, 0> check::findWitnesses(Program &program, bool isInDoubt,
-                                             CheckOptions options) {
-  // Scheduling must stay quick.
-  if (isInDoubt && !options.scheduled)
-    return Searcher(program).run(hunt);
-  return Searcher(program).run(
-      isInDoubt || !program.requirements.empty() ? look : glance);
+SmallVector<Witness, 0> check::findWitnesses(Program &program, Zeal zeal) {
+  return Searcher(program).run(zeal == Zeal::Hunt   ? hunt
+                               : zeal == Zeal::Look ? look
+                                                    : glance);
 }

@@ -19,10 +19,9 @@ struct Witness {
   bool needsNegativeInput = false;
 };
 
-/// Tries a few small launches, and more if there are requirements to test or if
-/// the synchronization `isInDoubt`. The effort is linear in the program's size.
-SmallVector<Witness, 0> findWitnesses(Program &program, bool isInDoubt,
-                                      CheckOptions options);
+/// How hard to search. Each takes time that is linear in the program's size.
+enum class Zeal : uint8_t { Glance, Look, Hunt };
+SmallVector<Witness, 0> findWitnesses(Program &program, Zeal zeal);
 
 /// Whether it is a race, a deadlock, a double set or a flag left set.
 bool isOfSynchronization(FindingKind kind);
