@@ -8,6 +8,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
@@ -115,6 +117,12 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
                         ("cannot prove that " + requirement.claim).str()});
   addUnproven(report, doubts, witnesses);
 
+  // Unrolling makes several ops of one line.
+  std::set<std::pair<const void *, std::string>> said;
+  std::erase_if(report.findings, [&](const CheckFinding &finding) {
+    return !said.emplace(finding.location.getAsOpaquePointer(), finding.message)
+                .second;
+  });
   for (CheckFinding &finding : report.findings)
     finding.message = (getName(finding.kind) + ": " + finding.message).str();
   std::ranges::stable_partition(report.findings, &CheckFinding::isError);

@@ -43,10 +43,10 @@ History::getPlace(const Site &site,
   Place &place = places.emplace_back(&site, places.size());
   known.emplace_back(key, &place);
   place.extents.push_back(site.extent.replace(pinned));
-  for (const Extent &limit : site.limits)
-    place.extents.push_back(limit.replace(pinned));
-  place.hull = getHull(place.extents[0], ArrayRef(place.extents).drop_front(),
-                       site.origin);
+  if (site.limit)
+    place.extents.push_back(site.limit->replace(pinned));
+  for (const Extent &extent : place.extents)
+    place.hull = place.hull.intersect(getHull(extent, site.origin));
   auto addMoving = [&](const Term &term) {
     term.forEachSymbol([&](const Atom *symbol) {
       if (program.changing.contains(symbol) && !program.isPinned(symbol) &&

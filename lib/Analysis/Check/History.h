@@ -17,7 +17,7 @@ struct Place {
   const Site *site;
   /// Numbers the places in the order in which they were first reached.
   unsigned number;
-  /// Its extent, and then its limits.
+  /// Its extent, and then any limit.
   SmallVector<Extent, 1> extents;
   Interval hull;
   /// The symbols that it depends on and that may change.

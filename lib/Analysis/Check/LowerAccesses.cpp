@@ -43,39 +43,27 @@ Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
 // Modelled ops
 //===----------------------------------------------------------------------===//
 
-void Lowering::requireBounds(const Tensor &tensor, Type type, Site &site) {
-  Term start = site.extent.offset - tensor.base;
-  Term end = start + site.extent.getSpan();
-  auto requireWithin = [&](const Term &lowest, const Term &limit) {
-    Requirement *inside =
-        require(FindingKind::OutOfBounds, site.op,
-                bitAnd(site.extent.isOccupied(),
-                       either(isLess(start, lowest), isLess(limit, end))),
-                "the access stays inside its buffer");
-    if (inside || (start - lowest).getRange().lo < 0 ||
-        (limit - end).getRange().lo < 0)
-      site.limits.push_back({tensor.base + lowest, limit - lowest});
-    return inside;
-  };
+void Lowering::requireBounds(const Tensor &tensor, Site &site) {
   Term lowest = select(isLess(tensor.floor, 0), 0, tensor.floor);
-  if (Requirement *inside = requireWithin(lowest, *tensor.size)) {
-    inside->describe(getShortName(site.op) +
-                         (site.writes ? " writes" : " reads") +
-                         " bytes [{}, {}) of a tensor that has {} bytes",
-                     {start - lowest, end - lowest, *tensor.size - lowest});
-    inside->declaration = tensor.declaration;
-    inside->isExact = site.exact;
-    site.bounds = inside;
-  }
-
-  // The slots of a finished ring are one buffer, whose type is that of a slot.
-  auto shaped = cast<ShapedType>(type);
-  if (!shaped.hasStaticShape() || (end - tensor.floor).getConstant())
+  Term size = *tensor.size - lowest;
+  Term start = site.extent.offset - tensor.base - lowest;
+  Term end = start + site.extent.getSpan();
+  Requirement *inside =
+      require(FindingKind::OutOfBounds, site.op,
+              bitAnd(site.extent.isOccupied(),
+                     either(isLess(start, 0), isLess(size, end))),
+              "the access stays inside its buffer");
+  if (inside || start.getRange().lo < 0 || (size - end).getRange().lo < 0)
+    site.limit = {tensor.base + lowest, size};
+  if (!inside)
     return;
-  Term limit = lowest + roundToBlocks(getBytes(type, shaped.getNumElements()));
-  if (!getContext().provesAtLeast(limit, *tensor.size))
-    if (Requirement *inside = requireWithin(lowest, limit))
-      inside->isExact = false;
+  inside->describe(getShortName(site.op) +
+                       (site.writes ? " writes" : " reads") +
+                       " bytes [{}, {}) of a tensor that has {} bytes",
+                   {start, end, size});
+  inside->declaration = tensor.declaration;
+  inside->isExact = site.exact;
+  site.bounds = inside;
 }
 
 void Lowering::requireAlignment(Operation *op, const Tensor &tensor,
@@ -141,7 +129,7 @@ Site *Lowering::lowerAccess(const Access &access, ArrayRef<Term> symbols) {
       site.extent.repeats.push_back(
           {translate(count, symbols), translate(stride, symbols)});
     if (tensor.size)
-      requireBounds(tensor, access.operand->get().getType(), site);
+      requireBounds(tensor, site);
   }
   if (access.alignment > 1 && !tensor.space->isGlobal())
     requireAlignment(op, tensor, site, access.alignment);

@@ -185,7 +185,7 @@ private:
   /// Gives the site of the op's first read.
   const Site *lowerBehavior(Operation *op);
   Site *lowerAccess(const Access &access, ArrayRef<Term> symbols);
-  void requireBounds(const Tensor &tensor, Type type, Site &site);
+  void requireBounds(const Tensor &tensor, Site &site);
   void requireAlignment(Operation *op, const Tensor &tensor, const Site &site,
                         int64_t alignment);
   void requireWholeBlocks(Operation *op);

@@ -41,8 +41,8 @@ Extent Extent::replace(
 
 void Site::forEachTerm(function_ref<void(const Term &)> callback) const {
   extent.forEachTerm(callback);
-  for (const Extent &limit : limits)
-    limit.forEachTerm(callback);
+  if (limit)
+    limit->forEachTerm(callback);
 }
 
 void Instruction::forEachTerm(function_ref<void(const Term &)> callback) const {

@@ -63,7 +63,7 @@ struct Site {
   Extent extent;
   /// Bytes that hold `extent` unless a requirement is broken. Synchronization
   /// is proven for the launches that break none.
-  SmallVector<Extent, 0> limits;
+  std::optional<Extent> limit;
   const Requirement *bounds = nullptr;
   /// An opaque op has none.
   std::optional<Pipe> pipe;
@@ -97,7 +97,7 @@ struct Site {
   /// Whether some offset in its region changes from iteration to iteration.
   bool isAmongMoving = false;
 
-  /// Those of `extent` and `limits`.
+  /// Those of `extent` and `limit`.
   void forEachTerm(function_ref<void(const Term &)> callback) const;
 };
 
@@ -316,9 +316,8 @@ std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip);
 /// Works out which sites may conflict.
 void findRegions(Program &program);
 
-/// The bytes that lie in `extent` and in each of `limits`, from `origin`.
-Interval getHull(const Extent &extent, ArrayRef<Extent> limits,
-                 const Term &origin);
+/// The bytes that `extent` may lie in, counted from `origin`.
+Interval getHull(const Extent &extent, const Term &origin);
 
 /// Removes what cannot lead to a finding, pins symbols and inserts `Forget`.
 void slice(Program &program);

@@ -52,14 +52,9 @@ void Visits::watch(Site &site, bool isOwn) const {
   }
 }
 
-Interval check::getHull(const Extent &extent, ArrayRef<Extent> limits,
-                        const Term &origin) {
+Interval check::getHull(const Extent &extent, const Term &origin) {
   Term start = extent.offset - origin;
-  Interval hull = {start.getRange().lo,
-                   (start + extent.getSpan() - 1).getRange().hi};
-  for (const Extent &limit : limits)
-    hull = hull.intersect(getHull(limit, {}, origin));
-  return hull;
+  return {start.getRange().lo, (start + extent.getSpan() - 1).getRange().hi};
 }
 
 /// Offsets that all start from one run-time base are compared without it.
@@ -96,7 +91,10 @@ void check::findRegions(Program &program) {
   for (auto &[space, sites] : sitesOf) {
     findOrigin(program, sites);
     auto hulls = llvm::map_to_vector(sites, [](Site *site) {
-      return std::pair(getHull(site->extent, site->limits, site->origin), site);
+      Interval hull = getHull(site->extent, site->origin);
+      if (site->limit)
+        hull = hull.intersect(getHull(*site->limit, site->origin));
+      return std::pair(hull, site);
     });
     llvm::stable_sort(hulls, llvm::less_first());
     std::optional<int64_t> end;

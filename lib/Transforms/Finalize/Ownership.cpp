@@ -107,6 +107,18 @@ static DenseSet<Operation *> findOpsAfterStackUse(KernelAccesses &accesses) {
   return later;
 }
 
+/// Whether an index or a count that is only known at run time can take an
+/// access out of its slot. The checker must then be able to tell where a slot
+/// ends.
+static bool mayOverrun(const Storage &storage, IndexAnalysis &indices) {
+  return llvm::any_of(storage.accesses, [&](const ByteAccess *access) {
+    Polynomial end = access->offset + access->bytes;
+    for (const auto &[count, stride] : access->repetitions)
+      end = end + (count - 1) * stride;
+    return indices.getRange(end).max > storage.stride;
+  });
+}
+
 namespace {
 class OwnershipLowering {
 public:
@@ -155,7 +167,10 @@ OwnershipLowering::OwnershipLowering(RewriterBase &rewriter,
   for (Storage *storage : accesses.getBuffers()) {
     TensorUses uses(storage->root, accesses);
     buffers.push_back(
-        {storage->buffer, uses.needsLength, uses.opaque != nullptr});
+        {storage->buffer,
+         uses.needsLength ||
+             (storage->isRing && mayOverrun(*storage, accesses.getIndices())),
+         uses.opaque != nullptr});
   }
   if (llvm::any_of(buffers,
                    [](Buffer buffer) { return !buffer.op.getBytes(); }))
