@@ -6,6 +6,7 @@
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Interfaces/MachineOpInterface.h"
+#include "ascend/Support/Limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -14,7 +15,7 @@ using namespace mlir::ascend;
 using namespace mlir::ascend::sim;
 
 /// With helper functions inlined.
-static constexpr int64_t maxOps = 1'000'000, maxRegisters = 2'000'000;
+static constexpr int64_t maxRegisters = 2 * maxKernelOps;
 static constexpr unsigned maxDepth = 200;
 
 void OpTable::add(StringRef dialect, StringRef names, const Handler &handler,
@@ -288,9 +289,10 @@ Operation *Compiler::compileBody(Region &region) {
   llvm::SaveAndRestore nested(depth, depth + 1);
   for (Operation &child : region.front().without_terminator()) {
     op = &child;
-    require(++numOps <= maxOps, "with its calls inlined, the kernel has more "
-                                "than " +
-                                    Twine(maxOps) + " ops");
+    require(++numOps <= maxKernelOps,
+            "with its calls inlined, the kernel has more "
+            "than " +
+                Twine(maxKernelOps) + " ops");
     if (!refused)
       compileOp();
     if (refused)

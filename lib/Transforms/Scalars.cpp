@@ -185,6 +185,33 @@ static void spellOutBooleanCasts(RewriterBase &rewriter, func::FuncOp kernel) {
   });
 }
 
+/// Upstream subtracts a loop's bounds in their own type, and erases a loop such
+/// as -100 to 100 in i8 as empty. So that one counts in a wider type.
+static LogicalResult widenLongLoop(scf::ForOp loop, PatternRewriter &rewriter) {
+  Type narrow = loop.getStep().getType();
+  APInt lower, upper;
+  bool overflows = false;
+  if (matchPattern(loop.getLowerBound(), m_ConstantInt(&lower)) &&
+      matchPattern(loop.getUpperBound(), m_ConstantInt(&upper)) &&
+      lower.slt(upper))
+    (void)upper.ssub_ov(lower, overflows);
+  if (!overflows || loop.getUnsignedCmp())
+    return failure();
+
+  Type wide = rewriter.getIntegerType(std::max(2 * lower.getBitWidth(), 32U));
+  Value counter = loop.getInductionVar();
+  rewriter.modifyOpInPlace(loop, [&] {
+    for (OpOperand &bound :
+         loop->getOpOperands().take_front(loop.getNumControlOperands()))
+      bound.set(convertInteger(rewriter, loop.getLoc(), bound.get(), wide));
+    counter.setType(wide);
+  });
+  rewriter.setInsertionPointToStart(loop.getBody());
+  Value original = convertInteger(rewriter, loop.getLoc(), counter, narrow);
+  rewriter.replaceAllUsesExcept(counter, original, original.getDefiningOp());
+  return success();
+}
+
 void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
   spellOutBooleanCasts(rewriter, kernel);
   MLIRContext *context = kernel.getContext();
@@ -193,6 +220,7 @@ void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
     if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
       name.getCanonicalizationPatterns(patterns, context);
   patterns.add(speculateBranch);
+  patterns.add(widenLongLoop, /*benefit=*/10);
   FrozenRewritePatternSet frozen(std::move(patterns));
 
   GreedyRewriteConfig config;

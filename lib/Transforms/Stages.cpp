@@ -58,6 +58,8 @@ static DiagnosedSilenceableFailure requireForm(func::FuncOp kernel,
       if (stage >= Stage::Planned && buffer.getBytes() && !buffer.getAddress())
         return "has no address; addresses are given by "
                "transform.ascend.plan_memory";
+    if (auto slot = dyn_cast<SlotOp>(op); slot && !slot.getRing())
+      return "has lost its ring";
     if (auto call = dyn_cast<func::CallOp>(op)) {
       auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
           call, call.getCalleeAttr());

@@ -40,13 +40,14 @@ def refused(message, *steps, kernel=None):
     assert result.returncode == 1 and message in result.stderr.decode(), result.stderr.decode()
 
 
-def keeps_meaning(*steps):
+def keeps_meaning(*steps, kernel=None):
     text = f"""%before = transform.ascend.snapshot %payload : ({ANY}) -> !transform.any_param
         {script(*steps)}
         transform.ascend.check %payload {{strict, proven, scheduled}} : {ANY}
         transform.ascend.assert_equivalent %payload, %before {{scalars = [5, 0, 0], strict}}
             : {ANY}, !transform.any_param"""
-    output = opt(in_script(make_kernel(), text), "--transform-interpreter").stdout.decode()
+    module = in_script(kernel or make_kernel(), text)
+    output = opt(module, "--transform-interpreter").stdout.decode()
     assert output.count("func.func @kernel") == 1 and "set_flag" in output
 
 
@@ -65,6 +66,12 @@ refused("hides the ops of a helper", NORMALIZE, PLAN, OUTLINE, apply_pass("canon
 keeps_meaning(NORMALIZE, OUTLINE, NORMALIZE, PLAN, SYNC, FINALIZE)
 refused("a kernel has one block", NORMALIZE, PLAN, apply_pass("convert-scf-to-cf"), SYNC)
 
+# Outlining parts a slot from its ring, and nothing verifies that until the script ends.
+PIPELINE = f"{LOOPS}transform.ascend.pipeline %h distance 1 : {ANY}"
+ESTIMATE = f"transform.ascend.estimate_cycles %k : ({KERNEL}) -> !transform.any_param"
+CHECK = f"transform.ascend.check %k : {KERNEL}"
+refused("expects the result of an ascend.buffer", NORMALIZE, PIPELINE, OUTLINE, CHECK, ESTIMATE)
+
 # Stages that lie.
 refused("has no storage", PLAN, kernel=marked("sequential"))
 refused("has no storage", FINALIZE, kernel=marked("synchronized"))
@@ -82,6 +89,15 @@ refused("cannot count in i1", NORMALIZE, kernel=BOOLEAN)
 # A handle that holds a kernel and every op in it.
 keeps_meaning(f"""%all = transform.structured.match in %k : ({KERNEL}) -> {ANY}
     transform.ascend.auto_schedule %all : ({ANY}) -> {ANY}""")
+
+# A loop whose bounds are further apart than its type can say.
+LONG = Builder({"x": "f32", "y": "f32"})
+with LONG.loop(LONG.arith("subi", -(2**30), 5), 2**30, 2**29) as counter:
+    row = LONG.linear(256, [(LONG.arith("shrsi", counter, 29), 64)])
+    tile = LONG.automatic(64)
+    LONG.call("data_copy_l2", tile, LONG.view(LONG.globals["x"], row), 64)
+    LONG.call("data_copy_l2", LONG.view(LONG.globals["y"], row), tile, 64)
+keeps_meaning(*STAGES, kernel=LONG.text())
 
 # An address whose polynomial is too large to keep.
 opt(make_kernel(squarings=4), "--ascend-auto-schedule")

@@ -4,14 +4,14 @@
 #include "Lowering.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
+#include "ascend/Support/Limits.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
 
-/// Limits on recursion, and on helpers that call helpers many times.
-static constexpr unsigned maxNesting = 128;
-static constexpr int64_t maxInlinedOps = 1'000'000;
+/// Regions and calls together.
+static constexpr unsigned maxNesting = maxNestingDepth + maxCallDepth;
 
 std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip) {
   // One wrong guess can hide the next, so in the end nothing is guessed.
@@ -28,7 +28,7 @@ std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip) {
 }
 
 Lowering::Lowering(Program &program, Guesses &guesses)
-    : program(program), guesses(guesses), inliningBudget(maxInlinedOps) {
+    : program(program), guesses(guesses), inliningBudget(maxKernelOps) {
   scopes.push_back({.context = &program.contexts.emplace_back()});
   for (Memory memory : localMemories)
     physical[memory] = createSpace(memory, getName(memory).str());

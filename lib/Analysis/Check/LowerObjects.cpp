@@ -137,7 +137,10 @@ bool Lowering::lowerAllocation(Operation *op) {
     tensor->size = roundToBlocks(size);
   } else if (auto slot = dyn_cast<SlotOp>(op)) {
     tensor = getTensor(slot.getBuffer());
-    if (BufferOp ring = slot.getRing(); ring.getSlots() > 1)
+    BufferOp ring = slot.getRing();
+    if (!ring)
+      giveUp(op, "its ring is not an ascend.buffer");
+    else if (ring.getSlots() > 1)
       tensor->base =
           tensor->base + mod(getScalar(slot.getNumber()), ring.getSlots()) *
                              getSlotStride(ring, program.chip);

@@ -130,6 +130,10 @@ static void compileBuffer(Compiler &c) {
 
 static void compileSlot(Compiler &c) {
   BufferOp buffer = cast<SlotOp>(c.op).getRing();
+  // Nothing verifies what an upstream transform leaves until the script ends.
+  c.require(buffer != nullptr, "its ring is not an ascend.buffer");
+  if (!buffer)
+    return;
   Reg ring = c.takeHandle(), number = c.takeInteger();
   Reg result = c.defineResult(c.getMemory(ring));
   int64_t slots = buffer.getSlots();

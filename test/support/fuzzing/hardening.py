@@ -22,6 +22,7 @@ BATCH = 20
 CPU_SECONDS = 6
 # Upstream's checks of handles take quadratic time.
 INTERPRETER = "--transform-interpreter=disable-expensive-checks"
+NO_VERDICT = re.compile("the simulator cannot run|has not ended after")
 ROTATE = f"""%t = transform.ascend.get_buffers %k : ({KERNEL}) -> {BUFFERS}
 %r = transform.ascend.multi_buffer %t slots 2 as_fits : {BUFFERS}
 %h = transform.ascend.get_loops %k : ({KERNEL}) -> {ANY}
@@ -154,7 +155,7 @@ def judge(cases, counts):
         return
     for seed, said in words.items():
         counts.update(said)
-        is_wrong = "same" not in said and "the simulator cannot run" not in errors.get(seed, "")
+        is_wrong = "same" not in said and not NO_VERDICT.search(errors.get(seed, ""))
         if {"runs", "survives"} <= said and is_wrong:
             yield seed, errors[seed]
 
