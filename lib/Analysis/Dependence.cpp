@@ -4,6 +4,7 @@
 #include "ascend/Analysis/Dependence.h"
 
 #include "Analysis/Overlap.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -72,7 +73,8 @@ static bool mayOverlapAcrossArguments(KernelAccesses &kernel,
                                       Separation separation) {
   if (kernel.pointersMayAlias())
     return true;
-  if ((first.storage->isWritten && second.storage->isWritten) ||
+  if (kernel.getKernel()->hasAttr(noAliasAttrName) ||
+      (first.storage->isWritten && second.storage->isWritten) ||
       !first.hull.intersects(second.hull))
     return false;
   // One that is only read may be the written one, in an in-place launch.

@@ -173,7 +173,8 @@ bool OverlapTest::mayOverlap(const ByteAccess &first, const ByteAccess &second,
     gap = getConstantGap(indices.getInfo(a).dividend,
                          indices.getInfo(b).dividend);
   if (!gap)
-    return canMeet(first, first.offset, second, secondStart);
+    return canMeet(first, first.offset, second, secondStart) &&
+           !takeTurns(first, second, secondStart);
   return llvm::any_of(llvm::seq(modulus), [&](int64_t residue) {
     return canMeet(
         first, first.offset.substitute(a, residue), second,
@@ -223,6 +224,25 @@ bool OverlapTest::canMeet(const ByteAccess &first, const Polynomial &firstStart,
   return !symbolic ||
          !(endsBefore(first, firstStart, /*advanceLow=*/false, secondStart) ||
            endsBefore(second, secondStart, /*advanceLow=*/true, firstStart));
+}
+
+bool OverlapTest::takeTurns(ByteAccess first, ByteAccess second,
+                            const Polynomial &secondStart) {
+  auto peelStride = [](ByteAccess &access) -> std::optional<int64_t> {
+    while (!access.repetitions.empty()) {
+      auto [count, stride] = access.repetitions.pop_back_val();
+      if (count.asConstant() != 1)
+        return stride.asConstant();
+    }
+    return std::nullopt;
+  };
+  std::optional<int64_t> stride = peelStride(first);
+  return !separation.iterations && stride > 0 && peelStride(second) == stride &&
+         !canMeet(first, first.offset, second, secondStart) &&
+         endsBefore(first, first.offset, /*advanceLow=*/false,
+                    secondStart + *stride) &&
+         endsBefore(second, secondStart, /*advanceLow=*/true,
+                    first.offset + *stride);
 }
 
 bool OverlapTest::endsBefore(const ByteAccess &low, const Polynomial &lowStart,

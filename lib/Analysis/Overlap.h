@@ -38,6 +38,9 @@ private:
 
   bool canMeet(const ByteAccess &first, const Polynomial &firstStart,
                const ByteAccess &second, const Polynomial &secondStart);
+  /// Whether both repeat with one stride, each in a part of it of its own.
+  bool takeTurns(ByteAccess first, ByteAccess second,
+                 const Polynomial &secondStart);
   bool endsBefore(const ByteAccess &low, const Polynomial &lowStart,
                   bool advanceLow, const Polynomial &highStart);
 

@@ -17,9 +17,14 @@ static constexpr int64_t biasUnitBytes = 2 * blockBytes;
 
 static Index pad(const Index &size) { return roundUp(size, fractalRows); }
 
+/// Rows from one column of blocks in L1 to the next. Tails keep it, so that the
+/// copies of a tile and of its padding are seen not to overlap.
+static int64_t getHeight(const Index &rows) {
+  return llvm::alignTo(std::max<int64_t>(rows.getMost(), 1), fractalRows);
+}
+
 int64_t tiles::getCubeElements(const Index &rows, const Index &columns) {
-  return llvm::alignTo(std::max<int64_t>(rows.getMost(), 1), fractalRows) *
-         llvm::alignTo(std::max<int64_t>(columns.getMost(), 1), fractalRows);
+  return getHeight(rows) * getHeight(columns);
 }
 
 /// Fills `rows` by `columns` of `local`, which holds one column of blocks after
@@ -27,17 +32,19 @@ int64_t tiles::getCubeElements(const Index &rows, const Index &columns) {
 /// that no later instruction reads what nothing wrote.
 static void loadPadded(KernelBuilder &b, Value local, const Tile &global,
                        const Index &rows, const Index &columns) {
-  int64_t lanes = getBlockLanes(local);
+  int64_t lanes = getBlockLanes(local),
+          stride = rows == 1 ? 1 : getHeight(global.rows);
   auto copyColumns = [&](const Index &column, const Index &width) {
     auto copyRows = [&](const Index &row, const Index &height) {
       b.emit<DataCopyNd2nzOp>(
-          {b.at(local, column * rows + row * lanes), global.tensor,
+          {b.at(local, column * stride + row * lanes), global.tensor,
            b.construct<Nd2nzParamsType>(
-               {1, height, width, 0, global.pitch, rows, 1, 0})});
+               {1, height, width, 0, global.pitch, stride, 1, 0})});
     };
     copyRows(0, global.rows);
-    if (rows == global.rows)
-      return;
+    Index missing = (rows - global.rows).knownAtLeast(0);
+    if (std::min(missing.getMost(), fractalRows - 1) <= global.rows.getLeast())
+      return b.ifPositive(missing, [&] { copyRows(global.rows, missing); });
     Index height = max(global.rows, 1);
     b.loop(global.rows, rows, height, [&](Index row) {
       copyRows(row, min(rows - row, height).knownAtLeast(1));
@@ -127,10 +134,15 @@ static Value moveToL0(KernelBuilder &b, const Factor &factor,
          b.construct<LoadData2dParamsType>(
              {0, count, stride, 0, 0, b.getFlag(!factor.isDepthLast), 0})});
   };
+  int64_t stride = getHeight(tile.rows) / fractalRows;
   if (isLeft == factor.isDepthLast)
-    b.repeat(down, [&](Index row) { move(row * across, row, across, down); });
-  else
+    b.repeat(down, [&](Index row) { move(row * across, row, across, stride); });
+  else if (down == stride)
     move(0, 0, down * across, 1);
+  else
+    b.repeat(across, [&](Index column) {
+      move(column * down, column * stride, down, 1);
+    });
   return l0;
 }
 

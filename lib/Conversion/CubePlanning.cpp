@@ -25,7 +25,7 @@ struct Product {
 /// A dynamic dimension is planned for as if it had this size.
 static constexpr int64_t assumedExtent = 1024;
 /// Scalar ops for one step along k, and for each instruction in a loop.
-static constexpr int64_t scalarOpsPerStep = 48, scalarOpsPerInstruction = 6;
+static constexpr int64_t scalarOpsPerStep = 48, scalarOpsPerInstruction = 3;
 
 /// The estimated cycles of the busiest core, if the tiles fit.
 static std::optional<double> estimate(const Product &product, Sizes tile,
@@ -61,7 +61,9 @@ static std::optional<double> estimate(const Product &product, Sizes tile,
   double store = getTransferCycles(out, tile.m * tile.n * product.resultBytes);
   // A slot is taken from the start of its load to the end of its last read.
   double step =
-      std::max({load, feed, multiply, scalar, (load + toL1.latency + feed) / 2,
+      std::max({load, feed, multiply, scalar,
+                (load + toL1.latency + feed) /
+                    std::min(maxSlots, slotsIn(Memory::L1, left + right)),
                 (feed + toL0A.latency + multiply + chip.cube.latency) / 2});
 
   int64_t steps = product.terms * llvm::divideCeil(product.extents.k, tile.k);

@@ -218,7 +218,7 @@ void KernelBuilder::loop(const Index &first, const Index &end,
 }
 
 void KernelBuilder::repeat(const Index &count, function_ref<void(Index)> body) {
-  constexpr int64_t maxUnrolled = 16;
+
   if (count.most <= 1)
     return ifPositive(count, [&] { body(0); });
   if (!count.isConstant() || count.most > maxUnrolled)

@@ -13,6 +13,9 @@ namespace mlir::ascend::tiles {
 
 class KernelBuilder;
 
+/// Loops over rows or fractals are unrolled up to this many iterations.
+inline constexpr int64_t maxUnrolled = 16;
+
 /// An i32 of the kernel. Arithmetic on it emits code only for what is not known
 /// at compile time, so one routine serves whole tiles and tails alike.
 class Index {

@@ -143,12 +143,23 @@ LogicalResult Lowering::lower(scf::ForOp loop) {
   bool wasExclusive =
       std::exchange(isExclusive, isExclusive || isMappedToCores(loop));
   LogicalResult result = success();
-  b.loop(values.getIndex(loop.getLowerBound()),
-         values.getIndex(loop.getUpperBound()), values.getIndex(loop.getStep()),
-         [&](Index position) {
-           values.bind(loop.getInductionVar(), position);
-           result = lowerBlock(*loop.getBody());
-         });
+  auto lowerBody = [&](Index position) {
+    values.bind(loop.getInductionVar(), position);
+    if (succeeded(result))
+      result = lowerBlock(*loop.getBody());
+  };
+  Index first = values.getIndex(loop.getLowerBound()),
+        end = values.getIndex(loop.getUpperBound()),
+        step = values.getIndex(loop.getStep());
+  // On its own, the tail of a long row leaves all sizes in the loop constant.
+  Index tail = 0;
+  if (isDepthLast.empty() && first.isConstant() && end.isConstant() &&
+      step.isConstant() && first.getLeast() < end.getLeast() &&
+      loop.getOps<scf::ForOp>().empty())
+    tail = (end - first) % step;
+  b.loop(first, end - tail, step, lowerBody);
+  if (tail != 0)
+    lowerBody(end - tail);
   isExclusive = wasExclusive;
   if (failed(result))
     return failure();

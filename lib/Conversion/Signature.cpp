@@ -7,6 +7,7 @@
 #include "Shapes.h"
 
 #include "ascend/Conversion/FromLinalg.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -132,17 +133,36 @@ static LogicalResult bindResult(RewriterBase &rewriter, Value result,
   return success();
 }
 
+/// A pointer has no shape, so the last reshapes of a result change nothing. A
+/// result that is returned twice is assembled twice.
+static SmallVector<Value> getDistinctResults(RewriterBase &rewriter,
+                                             Operation *terminator) {
+  SmallVector<Value> results;
+  for (Value result : terminator->getOperands()) {
+    result = skipReshapes(result);
+    if (auto repeated = dyn_cast<OpResult>(result);
+        repeated && isAssembled(result) &&
+        llvm::is_contained(results, result)) {
+      rewriter.setInsertionPointAfterValue(result);
+      result = rewriter.clone(*repeated.getOwner())
+                   ->getResult(repeated.getResultNumber());
+    }
+    results.push_back(result);
+  }
+  return results;
+}
+
 LogicalResult tiles::convertSignature(RewriterBase &rewriter,
                                       func::FuncOp function, Refusal &refuse) {
   Block &entry = function.front();
   Operation *terminator = entry.getTerminator();
   unsigned numArguments = entry.getNumArguments();
-  // A pointer has no shape, so the last reshapes of a result change nothing.
-  for (Value result : terminator->getOperands())
-    if (failed(bindResult(rewriter, skipReshapes(result),
+  for (Value result : getDistinctResults(rewriter, terminator))
+    if (failed(bindResult(rewriter, result,
                           addPointer(entry, entry.getNumArguments(), result),
                           terminator, refuse)))
       return failure();
+  function->setAttr(noAliasAttrName, rewriter.getUnitAttr());
   terminator->setOperands({});
 
   rewriter.setInsertionPointToStart(&entry);

@@ -374,6 +374,10 @@ static LogicalResult generalize(RewriterBase &rewriter, func::FuncOp function,
     return failure();
 
   result = function.walk([&](linalg::LinalgOp op) -> WalkResult {
+    // The body of a named op has no location of its own.
+    for (Operation &scalar : *op.getBlock())
+      if (isa<UnknownLoc>(scalar.getLoc()))
+        scalar.setLoc(op.getLoc());
     rewriter.setInsertionPoint(op);
     if (isa<linalg::GenericOp>(op) ||
         succeeded(linalg::generalizeNamedOp(rewriter, op)))

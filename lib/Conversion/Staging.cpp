@@ -221,14 +221,21 @@ static void chooseDestinations(RewriterBase &rewriter, func::FuncOp function) {
              user.isDpsInit(&use);
     });
   };
+  // Bufferization takes time cubic in the reuses of one tile. A long chain
+  // starts new tiles, which plan_memory can still put in one place.
+  constexpr int maxReuses = 24;
+  DenseMap<Operation *, int> reuses;
   for (auto &[block, primitives] : blocks) {
     auto reused = findReusableTiles(primitives, isKept);
     for (Primitive &primitive : primitives) {
       OpOperand *init = primitive.op.getDpsInitOperand(0);
-      if (Operation *dead = reused.lookup(primitive.op))
+      Operation *dead = reused.lookup(primitive.op);
+      if (int earlier = reuses.lookup(dead); dead && earlier < maxReuses) {
         init->set(dead->getResult(0));
-      else if (init->get().getDefiningOp<tensor::EmptyOp>())
+        reuses[primitive.op] = earlier + 1;
+      } else if (init->get().getDefiningOp<tensor::EmptyOp>()) {
         allocate(rewriter, *init, TPosition::VECCALC);
+      }
     }
   }
 }
@@ -277,13 +284,13 @@ static LogicalResult stage(RewriterBase &rewriter, func::FuncOp function,
   if (failed(splitIntoPrimitives(rewriter, function, refuse)))
     return failure();
   hoistInvariants(rewriter, function);
+  if (failed(convertSignature(rewriter, function, refuse)))
+    return failure();
   // L0C has room for one product at a time.
   bool isCube = hasContraction(function);
   if (!isCube)
     mergeLoops(rewriter, function);
 
-  if (failed(convertSignature(rewriter, function, refuse)))
-    return failure();
   refillAccumulators(rewriter, function);
   if (failed(checkReads(function, refuse)))
     return failure();

@@ -4,6 +4,7 @@
 #include "TilePlanning.h"
 
 #include "ascend/Conversion/FromLinalg.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 
 #include <set>
 
@@ -60,6 +61,7 @@ static LogicalResult plan(func::FuncOp function,
   bool isCube = hasContraction(function);
   int64_t available = isCube ? chip->cubeCores : chip->vectorCores;
   int64_t cores = std::min(requested.value_or(available), available);
+  function->setAttr(coresAttrName, Builder(function).getI64IntegerAttr(cores));
   if (!isCube)
     return planVectorTiles(*axes, *chip, cores, refuse);
   planCubeTiles(*axes, *chip, cores);

@@ -9,6 +9,9 @@
 
 namespace mlir::ascend::tiles {
 
+/// The slots that a tile can count on from `ascend-auto-schedule`, if they fit.
+inline constexpr int64_t maxSlots = 6;
+
 /// Sizes to try for tiles of an axis: multiples of `unit` up to `limit`, chosen
 /// so that the tiles are of nearly equal size, and the whole axis if it is
 /// within `limit`. Larger ones come first.

@@ -226,10 +226,10 @@ static bool canGoDown(const Tile &tile) {
 
 /// Instructions that cover just a few repeats would wait for their dispatch.
 static bool shouldGoDown(const Tile &tile) {
-  constexpr int64_t shortRow = 4;
+
   int64_t repeats = llvm::divideCeil(
       tile.columns.getMost() * getElementBytes(tile.tensor), repeatBytes);
-  return canGoDown(tile) && repeats <= shortRow &&
+  return canGoDown(tile) && repeats <= maxStripsDown &&
          repeats < tile.rows.getMost();
 }
 

@@ -15,6 +15,9 @@
 
 namespace mlir::ascend::tiles {
 
+/// In rows of up to this many repeats, an instruction repeats down the rows.
+inline constexpr int64_t maxStripsDown = 4;
+
 /// An operand of an elementwise op.
 struct Source {
   enum class Shape : uint8_t {

@@ -9,6 +9,7 @@
 // becomes a pass, a loop that recomputes its operand from the inputs.
 
 #include "TilePlanning.h"
+#include "VectorEmitter.h"
 
 #include "ascend/Conversion/FromLinalg.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -21,8 +22,11 @@ using namespace mlir::ascend::tiles;
 
 /// Scalar ops for one iteration of a tile loop, and for each instruction.
 static constexpr int64_t scalarOpsPerTile = 40, scalarOpsPerInstruction = 3;
-/// The slots that `ascend-auto-schedule` gives a tile at most.
-static constexpr int64_t maxSlots = 4;
+/// Copies of whole rows are kinder to the memory system than the chip's data
+/// shows, so rows are cut only for a gain of more than this factor.
+static constexpr double cutRowsPenalty = 1.1;
+/// The iterations that `ascend-auto-schedule` interleaves at most.
+static constexpr int64_t maxInterleaved = 4;
 static constexpr int64_t wordBytes = 4,
                          wordsPerRepeat = repeatBytes / wordBytes;
 
@@ -50,7 +54,11 @@ struct Schedule {
 };
 
 struct Work {
-  double load = 0, vector = 0, store = 0, scalar = 0;
+  double load = 0, store = 0, scalar = 0;
+  /// Entry i holds if i + 1 iterations are interleaved, which hides latency.
+  std::array<double, maxInterleaved> vector{};
+  /// An inner loop keeps iterations from being interleaved.
+  bool hasInnerLoop = false;
 };
 
 /// Plans the primitives whose axes are connected with one another.
@@ -77,6 +85,16 @@ private:
   bool isInvariant(const Dims &some) const {
     return llvm::none_of(some, [&](unsigned axis) { return isSplit(axis); });
   }
+  bool hasColumns(ArrayRef<unsigned> some) const {
+    return llvm::any_of(
+        some, [&](unsigned axis) { return llvm::is_contained(columns, axis); });
+  }
+  bool hasTail(const Dims &some) const {
+    return llvm::any_of(some, [&](unsigned axis) {
+      return tile[axis] != 1 && (ShapedType::isDynamic(axes.getExtent(axis)) ||
+                                 extents[axis] % tile[axis] != 0);
+    });
+  }
   /// The axes that `primitive` gets a loop of its own for.
   Dims getOwnLoops(const Primitive &primitive) const;
   /// The rows and the padded columns of a tile.
@@ -90,6 +108,9 @@ private:
   /// The estimated cycles of the busiest core, if the tiles fit.
   std::optional<double> estimate(const Schedule &schedule) const;
 
+  double estimateLoop(const Work &work, double trips, int64_t together,
+                      int64_t slots) const;
+
   const Axes &axes;
   SmallVector<const Primitive *> primitives;
   const Chip &chip;
@@ -101,7 +122,8 @@ private:
   /// For each axis. Dynamic extents are replaced by assumed ones.
   SmallVector<int64_t> extents, tile;
   SmallVector<bool> reduced;
-  unsigned columns = 0;
+  /// No primitive has two of these.
+  Dims columns;
 };
 } // namespace
 
@@ -142,10 +164,23 @@ Planner::Planner(const Axes &axes, SmallVector<const Primitive *> members,
       elements *= extents[axis];
     return elements;
   };
-  const Dims *largest = llvm::max_element(globals, [&](auto &a, auto &b) {
-    return getElements(a) < getElements(b);
+  llvm::stable_sort(globals, [&](const Dims &a, const Dims &b) {
+    return getElements(a) > getElements(b);
   });
-  columns = globals.empty() ? own.back() : largest->back();
+  auto isAlwaysLast = [&](unsigned axis) {
+    return llvm::none_of(globals, [&](const Dims &global) {
+      return llvm::is_contained(ArrayRef(global).drop_back(), axis);
+    });
+  };
+  for (const Dims &global : globals)
+    if (isAlwaysLast(global.back()) &&
+        llvm::none_of(primitives, [&](const Primitive *primitive) {
+          return hasColumns(axes.of(*primitive)) &&
+                 llvm::is_contained(axes.of(*primitive), global.back());
+        }))
+      columns.push_back(global.back());
+  if (globals.empty())
+    columns.push_back(own.back());
 }
 
 Dims Planner::getOwnLoops(const Primitive &primitive) const {
@@ -169,9 +204,9 @@ std::pair<int64_t, int64_t> Planner::getShape(const Dims &some) const {
 SmallVector<std::optional<unsigned>> Planner::getRowAxes() const {
   SmallVector<std::optional<unsigned>> choices;
   for (unsigned rows : llvm::reverse(own))
-    if (rows != columns && llvm::all_of(globals, [&](const Dims &global) {
+    if (!hasColumns(rows) && llvm::all_of(globals, [&](const Dims &global) {
           return !llvm::is_contained(global, rows) || global.back() == rows ||
-                 global.back() == columns;
+                 hasColumns(global.back());
         }))
       choices.push_back(rows);
   choices.push_back(std::nullopt);
@@ -220,7 +255,14 @@ Schedule Planner::makeSchedule() const {
         primitives, [&](const Primitive *op) { return members.contains(op); });
     inLoops.insert_range(members);
   }
-  schedule.readsInputsAgain = passes.size() > 1;
+  schedule.readsInputsAgain =
+      passes.size() > 1 || llvm::any_of(globals, [&](const Dims &global) {
+        return hasColumns(global.back()) && isSplit(global.back()) &&
+               llvm::any_of(own, [&](unsigned axis) {
+                 return isSplit(axis) && !hasColumns(axis) &&
+                        !llvm::is_contained(global, axis);
+               });
+      });
   schedule.phases.emplace_back().primitives = llvm::filter_to_vector(
       primitives, [&](const Primitive *op) { return !inLoops.contains(op); });
   for (Phase &phase : schedule.phases)
@@ -289,7 +331,15 @@ int64_t Planner::addWork(const Primitive &primitive, Work &work) const {
         llvm::divideCeil(tensor.getElementType().getIntOrFloatBitWidth(), 8));
   auto run = [&](VectorClass kind, int64_t repeats, int64_t instructions = 1) {
     const VectorSpec &spec = chip.vector[kind];
-    work.vector += repeats * spec.getCyclesPerRepeat(bytes) + spec.latency;
+    double busy = repeats * spec.getCyclesPerRepeat(bytes);
+    // Interleaved ops share a barrier. About half of them do better, and wait
+    // for their own operands while the others run.
+    for (auto [others, cycles] : llvm::enumerate(work.vector)) {
+      double copies = others + 1;
+      cycles += (busy + spec.latency / copies +
+                 std::max(busy, (busy + spec.latency) / copies)) /
+                2;
+    }
     work.scalar += instructions * scalarOpsPerInstruction * chip.scalar.op;
   };
   int64_t flat = llvm::divideCeil(rows * pitch * bytes, repeatBytes),
@@ -302,21 +352,23 @@ int64_t Planner::addWork(const Primitive &primitive, Work &work) const {
       if (operand.isScalar() || getShape(some) == std::pair(rows, pitch))
         continue;
       isFlat = false;
-      if (!llvm::is_contained(some, columns)) {
+      if (!hasColumns(some)) {
         run(VectorClass::Unary, llvm::divideCeil(rows, blocksPerRepeat));
         scratch += llvm::alignTo(rows * blockBytes, repeatBytes);
       }
     }
-    if (isFlat)
+    if (isFlat) {
       run(getClass(primitive), flat);
-    else
-      run(getClass(primitive), rows * perRow, 2 * std::min(rows, perRow));
+      return scratch;
+    }
+    run(getClass(primitive), rows * perRow, 2 * std::min(rows, perRow));
+    work.hasInnerLoop |= rows > 1 && perRow > maxStripsDown &&
+                         (rows > maxUnrolled || hasTail(axes.of(primitive)));
     return scratch;
   }
 
   Dims kept = axes.of(primitive, primitive.result);
-  if (llvm::is_contained(kept, columns) ||
-      getShape(kept) == std::pair(rows, pitch)) {
+  if (hasColumns(kept) || getShape(kept) == std::pair(rows, pitch)) {
     for (int64_t left = rows; left > 0; left /= 2)
       run(VectorClass::Binary, llvm::divideCeil(flat * left, 2 * rows));
     return rows / 2 * pitch * bytes;
@@ -325,6 +377,10 @@ int64_t Planner::addWork(const Primitive &primitive, Work &work) const {
     for (int64_t left = pitch * blocksPerRepeat; left > 1; left /= 2)
       run(VectorClass::Binary,
           rows * llvm::divideCeil(left, 2 * blocksPerRepeat * wordsPerRepeat));
+    constexpr int stepsToPickLanes = 12;
+    run(VectorClass::Unary, flat);
+    for (int step = 0; step < stepsToPickLanes; ++step)
+      run(VectorClass::Binary, rows);
     return rows * (pitch * bytes + repeatBytes + 4 * blockBytes);
   }
   for (int64_t left = pitch; left > wordsPerRepeat;) {
@@ -341,66 +397,119 @@ int64_t Planner::addWork(const Primitive &primitive, Work &work) const {
 std::optional<double> Planner::estimate(const Schedule &schedule) const {
   const TransferSpec &in = *chip.transfers[Memory::GM][Memory::UB],
                      &out = *chip.transfers[Memory::UB][Memory::GM];
-  int64_t fixedBytes = 0, slotBytes = 0;
+  int64_t room = capacity, temporaryBytes = 0, slotBytes = 0;
   Work once;
   SmallVector<Work, 4> works(schedule.phases.size());
   for (auto [phase, work] : llvm::zip_equal(schedule.phases, works)) {
     for (const Storage &storage : phase.storage) {
       auto [rows, pitch] = getShape(storage.axes);
-      int64_t bytes = rows * pitch * storage.bits / 8;
+      int64_t bytes = rows * pitch * storage.bits / 8,
+              taken = llvm::alignTo(bytes, 2 * repeatBytes);
       bool isOnce = isInvariant(storage.axes);
-      (isOnce || storage.role == Storage::Role::Temporary ? fixedBytes
-                                                          : slotBytes) +=
-          llvm::alignTo(bytes, 2 * repeatBytes);
+      if (isOnce)
+        room -= taken;
+      else
+        (storage.role == Storage::Role::Temporary ? temporaryBytes
+                                                  : slotBytes) += taken;
       if (storage.role == Storage::Role::Loaded)
         (isOnce ? once : work).load += getTransferCycles(in, bytes);
       if (storage.role == Storage::Role::Stored)
         (isOnce ? once : work).store += getTransferCycles(out, bytes);
     }
-    if (fixedBytes + slotBytes > capacity)
+    if (temporaryBytes + slotBytes > room)
       return std::nullopt;
-    for (const Primitive *primitive : phase.primitives)
-      if (!isSink(*primitive))
-        fixedBytes +=
-            addWork(*primitive, isInvariant(axes.of(*primitive)) ? once : work);
+    for (const Primitive *primitive : phase.primitives) {
+      if (isSink(*primitive))
+        continue;
+      if (isInvariant(axes.of(*primitive)))
+        room -= addWork(*primitive, once);
+      else
+        temporaryBytes += addWork(*primitive, work);
+    }
   }
-  if (fixedBytes + slotBytes > capacity)
-    return std::nullopt;
-  int64_t slots = std::min(maxSlots, (capacity - fixedBytes) /
-                                         std::max<int64_t>(slotBytes, 1));
 
   double tiles = 1;
   for (unsigned axis : own)
     tiles *= reduced[axis] ? 1 : getCount(axis);
   tiles = std::ceil(tiles / cores);
 
-  double cycles = once.load + once.vector + once.store;
-  for (auto [phase, work] : llvm::zip_equal(schedule.phases, works)) {
-    double trips = 1;
-    for (unsigned axis : phase.loops)
-      trips *= getCount(axis);
-    // A slot is taken from the start of a load to the end of the computation,
-    // or from there to the end of a store.
-    double loading = work.load ? work.load + in.latency : 0,
-           storing = work.store ? work.store + out.latency : 0;
-    double step = std::max({work.load, work.vector, work.store,
-                            work.scalar + scalarOpsPerTile * chip.scalar.op,
-                            (loading + work.vector) / slots,
-                            (work.vector + storing) / slots});
-    double ramp = std::max(loading + work.vector + storing - step, 0.0);
-    cycles += tiles * trips * step + ramp * (phase.loops.empty() ? 1 : tiles);
+  std::optional<double> least;
+  for (int64_t copies = 1; copies <= maxInterleaved &&
+                           copies * (temporaryBytes + slotBytes) <= room;
+       ++copies) {
+    int64_t slots = std::min(maxSlots, (room / copies - temporaryBytes) /
+                                           std::max<int64_t>(slotBytes, 1));
+    double cycles = once.load + once.vector[0] + once.store;
+    for (auto [phase, work] : llvm::zip_equal(schedule.phases, works)) {
+      double trips = 1;
+      for (unsigned axis : phase.loops)
+        trips *= getCount(axis);
+      // The iterations of a pass wait for one another's partial results.
+      int64_t together =
+          schedule.phases.size() == 1 && !work.hasInnerLoop ? copies : 1;
+      if (phase.loops.empty())
+        cycles += estimateLoop(work, tiles, together, slots);
+      else
+        cycles += tiles * estimateLoop(work, trips, together, slots);
+    }
+    if (!isInvariant(columns))
+      cycles *= cutRowsPenalty;
+    least = std::min(cycles, least.value_or(cycles));
   }
-  return cycles;
+  return least;
+}
+
+double Planner::estimateLoop(const Work &work, double trips, int64_t together,
+                             int64_t slots) const {
+  // A slot is taken from the start of a load to the end of the computation, or
+  // from there to the end of a store.
+  double loading =
+             work.load
+                 ? work.load + chip.transfers[Memory::GM][Memory::UB]->latency
+                 : 0,
+         storing =
+             work.store
+                 ? work.store + chip.transfers[Memory::UB][Memory::GM]->latency
+                 : 0;
+  auto getStep = [&](int64_t copies) {
+    double vector = work.vector[copies - 1], computing = vector * copies;
+    return std::max(
+        {work.load, vector, work.store,
+         work.scalar + scalarOpsPerTile * chip.scalar.op,
+         (std::max(loading, storing) + computing) /
+             std::min(slots * copies, std::max(maxSlots, 2 * copies))});
+  };
+  double alone = std::fmod(trips, together), step = getStep(together);
+  // The first group is loaded, and the last one stored, with nothing to hide
+  // it.
+  double others = std::min<double>(together, trips) - 1;
+  double ramp =
+      loading + work.vector[together - 1] + storing - step +
+      others * (work.load + work.vector[together - 1] + work.store - step) / 2;
+  return (trips - alone) * step + alone * getStep(1) + std::max(ramp, 0.0);
 }
 
 LogicalResult Planner::run(Refusal &refuse) {
+  if (columns.empty()) {
+    auto *transposing = llvm::find_if(primitives, [](const Primitive *op) {
+      return llvm::any_of(op->operands, [](const Indexed &operand) {
+        return !llvm::is_sorted(operand.dims);
+      });
+    });
+    return refuse(
+        (transposing == primitives.end() ? primitives.back() : *transposing)
+            ->op->getLoc(),
+        "the vector unit cannot transpose the last dimension");
+  }
   auto getSizes = [&](unsigned axis, int64_t unit) {
     return getCandidateSizes(extents[axis], unit, capacity / 2, cores);
   };
   // Whole repeats are best, but narrow columns can still be shared out.
-  SmallVector<int64_t> widths = getSizes(columns, 2 * wordsPerRepeat);
-  for (int64_t width : getSizes(columns, pitchUnit))
-    if (width < std::min(2 * wordsPerRepeat, extents[columns]))
+  unsigned longest = *llvm::max_element(
+      columns, [&](unsigned a, unsigned b) { return extents[a] < extents[b]; });
+  SmallVector<int64_t> widths = getSizes(longest, 2 * wordsPerRepeat);
+  for (int64_t width : getSizes(longest, pitchUnit))
+    if (width < std::min(2 * wordsPerRepeat, extents[longest]))
       widths.push_back(width);
 
   // Reading each input once comes before speed.
@@ -408,14 +517,16 @@ LogicalResult Planner::run(Refusal &refuse) {
   SmallVector<int64_t> best;
   const Primitive *obstacle = primitives.back();
   for (std::optional<unsigned> rows : getRowAxes()) {
-    std::map<std::pair<bool, bool>, Schedule> schedules;
+    std::map<Dims, Schedule> schedules;
     for (int64_t height : rows ? getSizes(*rows, 1) : SmallVector<int64_t>{1}) {
       for (int64_t width : widths) {
         tile.assign(axes.size(), 1);
-        tile[rows.value_or(columns)] = height;
-        tile[columns] = width;
-        auto [entry, isNew] =
-            schedules.try_emplace({rows && isSplit(*rows), isSplit(columns)});
+        if (rows)
+          tile[*rows] = height;
+        for (unsigned axis : columns)
+          tile[axis] = std::min(width, extents[axis]);
+        auto [entry, isNew] = schedules.try_emplace(llvm::filter_to_vector<4>(
+            own, [&](unsigned axis) { return isSplit(axis); }));
         Schedule &schedule = entry->second;
         if (isNew)
           schedule = makeSchedule();

@@ -5,6 +5,7 @@
 
 #include "TransformOps/KnobSearch.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 #include "ascend/Simulator/Estimate.h"
 #include "ascend/Support/Remarks.h"
 #include "ascend/Transforms/Inline.h"
@@ -207,8 +208,11 @@ func::FuncOp Search::findCopy() {
 KnobScore Search::getScore(Candidate &candidate) {
   if (candidate.score)
     return *candidate.score;
-  if (!launch)
-    launch = guessArguments(kernel);
+  if (!launch) {
+    std::optional<int64_t> cores = getAsCount(kernel->getAttr(coresAttrName));
+    launch = cores ? guessArguments(kernel, std::min(*cores, chip.vectorCores))
+                   : guessArguments(kernel);
+  }
   FailureOr<CycleEstimate> estimate =
       estimateCycles(*candidate.kernel, chip, *launch, stepBudget);
   if (failed(estimate))

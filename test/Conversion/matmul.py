@@ -49,7 +49,7 @@ TABLE = {
     "one_row": lambda f: matmul(f, "mk,kn->mn", (1, 300), (300, 200), bias="f32", activation="ugt"),
     "by_vector": lambda f: matmul(f, "mk,k->m", (200, 300), (300,)),
     "integers": lambda f: f.contract(
-        "mk,kn->mn", f.input((9, 20), "i32"), f.input((20, 30), "i32"), "i32"
+        "mk,kn->mn", f.input((30, 20), "i32"), f.input((20, 9), "i32"), "i32"
     ),
     "linear": linear,
     "half": lambda f: narrow(f, "f16"),

@@ -1,6 +1,7 @@
 # RUN: %python %s
 """Every supported scalar op, against the CPU."""
 
+from cases import transform
 from linalg_oracle import check
 from linalg_programs import make
 
@@ -67,7 +68,22 @@ ROUNDING = names("math", "floor ceil round roundeven trunc")
 POSITIVE = names("math", "log log2 log10 log1p sqrt rsqrt tan")
 FLOATS = [*names("arith", "addf subf mulf divf maximumf minimumf"), "math.copysign"]
 INTEGERS = names("arith", "addi subi muli maxsi minsi andi ori xori")
-ORDERS = ["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno"]
+ORDERS = [
+    "oeq",
+    "ogt",
+    "oge",
+    "olt",
+    "ole",
+    "one",
+    "ord",
+    "ueq",
+    "ugt",
+    "uge",
+    "ult",
+    "ule",
+    "une",
+    "uno",
+]
 
 TABLE = {
     "casts": casts,
@@ -75,7 +91,9 @@ TABLE = {
     "shifts": shifts,
     "saturating": lambda f: unary(f, names("math", "erf tanh"), "f32", (-100, 100)),
     "integers": lambda f: binary(f, INTEGERS, "i32", 7),
-    "compare_i32": lambda f: compare(f, "arith.cmpi", ["slt", "sle", "sgt", "sge", "eq", "ne"], "i32"),
+    "compare_i32": lambda f: compare(
+        f, "arith.cmpi", ["slt", "sle", "sgt", "sge", "eq", "ne"], "i32"
+    ),
 }
 for e in ("f32", "f16", "bf16"):
     TABLE |= {
@@ -87,4 +105,4 @@ for e in ("f32", "f16", "bf16"):
     }
 
 if __name__ == "__main__":
-    check(make(TABLE))
+    check(make(TABLE), lambda f: transform(str(f), "--ascend-from-linalg=cores=2"))

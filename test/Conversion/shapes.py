@@ -101,11 +101,16 @@ TABLE = {
     "batch_norm": lambda f: batch_norm(f, (6, 20, 9, 9)),
     "large_batch_norm": lambda f: batch_norm(f, (5, 2, 150, 150)),
     "gated": gated,
+    "two_widths": lambda f: f.map(
+        "arith.mulf", f.reduce("max", f.input((300, 500)), 1), f.input((300, 70))
+    ),
     "row_moments": lambda f: moments(f, (3, 60000), 1),
     "column_moments": lambda f: moments(f, (5000, 40), 0),
     "margins": lambda f: margins(f, (500, 200)),
     "normalize_all": lambda f: normalize_all(f, (100, 1000)),
     "unchanged": unchanged,
+    "twice": lambda f: (binary(f, "arith.addf", (300, 500), (500,)),) * 2,
+    "long_twice": lambda f: (softmax(f, (2, 60000)),) * 2,
     "masked_rows": masked_rows,
     "squares": squares,
 }

@@ -103,13 +103,13 @@ class Function:
         element = inputs[-1].element
         rank = max(len(x.shape) for x in inputs)
         shapes = [(1,) * (rank - len(x.shape)) + x.shape for x in inputs]
-        shape = [max(sizes) for sizes in zip(*shapes)]
+        shape = [max(sizes) for sizes in zip(*shapes, strict=True)]
         maps = [
             [
                 f"d{dim}" if own[dim] == shape[dim] else "0"
                 for dim in range(rank - len(x.shape), rank)
             ]
-            for x, own in zip(inputs, shapes)
+            for x, own in zip(inputs, shapes, strict=True)
         ]
         positions = iter(range(len(inputs)))
         names = [
@@ -174,7 +174,7 @@ class Function:
     def contract(self, formula, a, b, to="f32", init=None):
         """`formula` is as for einsum, with all three parts given."""
         parts = re.split(",|->", formula)
-        sizes = dict(zip(parts[0] + parts[1], a.shape + b.shape))
+        sizes = dict(zip(parts[0] + parts[1], a.shape + b.shape, strict=True))
         loops = list(dict.fromkeys(parts[2] + parts[0]))
         maps = (write_map(len(loops), [f"d{loops.index(c)}" for c in part]) for part in parts)
         init = init or self.fill(0, [sizes[c] for c in parts[2]], to)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -23,7 +24,18 @@ module attributes {transform.with_named_sequence} {
   }
 }
 """
-CPU_PASSES = ["--transform-interpreter", "--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf", "--convert-math-to-llvm", "--convert-math-to-libm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+CPU_PASSES = [
+    "--transform-interpreter",
+    "--one-shot-bufferize=bufferize-function-boundaries",
+    "--convert-linalg-to-loops",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--convert-scf-to-cf",
+    "--convert-math-to-llvm",
+    "--convert-math-to-libm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+]
 
 
 def to_storage(values, element):
@@ -71,10 +83,14 @@ def write_main(functions):
         arguments = [f"%{f.name}_in{n}" for n in range(len(f.arguments))]
         results = [f"%{f.name}_out{n}" for n in range(len(f.results))]
         types = (", ".join(x.type for x in tensors) for tensors in (f.arguments, f.results))
-        lines += (write_transfer("read", 0, *pair) for pair in zip(arguments, f.arguments))
+        lines += (
+            write_transfer("read", 0, *pair) for pair in zip(arguments, f.arguments, strict=True)
+        )
         lines.append(f"{', '.join(results)} = func.call @{f.name}({', '.join(arguments)})")
         lines.append("  : ({}) -> ({})".format(*types))
-        lines += (write_transfer("write", 1, *pair) for pair in zip(results, f.results))
+        lines += (
+            write_transfer("write", 1, *pair) for pair in zip(results, f.results, strict=True)
+        )
     return "\n".join([*lines, "return }"])
 
 
@@ -87,9 +103,9 @@ def run_on_cpu(functions, inputs):
         text = "".join(map(str, functions)) + write_main(functions)
         (folder / "cpu.mlir").write_text(transform(text, library, *CPU_PASSES))
         (folder / "in").write_bytes(b"".join(a.tobytes() for some in inputs for a in some))
-        tools = Path(subprocess.check_output(["llvm-config-22", "--prefix"], text=True).strip())
-        command = [tools / "bin/mlir-runner", folder / "cpu.mlir", "--entry-point-result=void"]
-        command.append(f"--shared-libs={tools}/lib/libmlir_c_runner_utils.so")
+        runner = Path(shutil.which("mlir-runner") or shutil.which("mlir-runner-22")).resolve()
+        command = [runner, folder / "cpu.mlir", "--entry-point-result=void"]
+        command.append(f"--shared-libs={runner.parents[1]}/lib/libmlir_c_runner_utils.so")
         with (folder / "in").open("rb") as source, (folder / "out").open("w+b") as sink:
             subprocess.run(command, stdin=source, stdout=sink, check=True)
             sink.seek(0)
@@ -129,7 +145,9 @@ def check_one(function, inputs, expected, build=compile_kernel):
     assert not run.findings, run.stderr[:2000]
     # Rounding in the narrowest type anywhere in the function reaches its results.
     narrowest = max(TOLERANCES[e] for e in TOLERANCES if re.search(rf"[x<]{e}>", str(function)))
-    for n, (result, wanted) in enumerate(zip(function.results, map(to_numbers, expected))):
+    for n, (result, wanted) in enumerate(
+        zip(function.results, map(to_numbers, expected), strict=True)
+    ):
         tolerance = 0 if result.element == "i32" else narrowest
         scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
         actual = to_numbers(run.outputs[f"out{n}"]).ravel()
@@ -141,7 +159,7 @@ def make_inputs(function, seed=0):
     generator = np.random.default_rng(seed)
     return [
         to_storage(np.asarray(generator.uniform(*bounds, x.shape)), x.element)
-        for x, bounds in zip(function.arguments, function.ranges)
+        for x, bounds in zip(function.arguments, function.ranges, strict=True)
     ]
 
 
@@ -149,7 +167,9 @@ def check(functions, build=compile_kernel):
     """Asserts that each kernel matches the CPU with no finding. Returns the simulator's reports."""
     inputs = [make_inputs(function) for function in functions]
     reports = []
-    for function, given, expected in zip(functions, inputs, run_on_cpu(functions, inputs)):
+    for function, given, expected in zip(
+        functions, inputs, run_on_cpu(functions, inputs), strict=True
+    ):
         try:
             reports.append(check_one(function, given, expected, build))
         except AssertionError as error:

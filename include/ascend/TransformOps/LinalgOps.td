@@ -54,7 +54,8 @@ def Ascend_PlanTilesOp
     Compares tile sizes for prepared functions by their estimated cycles on
     `cores` cores, by default all that the chip has, and leaves room for the
     slots of `ascend-auto-schedule`. Sizes that read each input once are preferred
-    to faster ones. It only sets two attributes, each with a size for every loop
+    to faster ones. It records the number of cores as `ascend.cores`, for
+    `ascend-auto-schedule`, and sets two attributes, each with a size for every loop
     of an op, or zero:
 
     - `ascend.core_tile`, on the last op of a result, is for

@@ -5,6 +5,7 @@
 
 #include "Transforms/Finalize/Steps.h"
 #include "Transforms/Pipes.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
 #include "ascend/Transforms/Inline.h"
 #include "ascend/Transforms/Scalars.h"
@@ -23,6 +24,8 @@ static void finish(RewriterBase &rewriter, func::FuncOp kernel,
   rewriter.modifyOpInPlace(kernel, [&] {
     kernel.setPublic();
     kernel->removeAttr(eventIdsAttrName);
+    kernel->removeAttr(noAliasAttrName);
+    kernel->removeAttr(coresAttrName);
     if (kernel->getAttr(chipAttrName) == module->getAttr(chipAttrName))
       kernel->removeAttr(chipAttrName);
   });
