@@ -79,11 +79,15 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
                     isError(witness, options);
            });
   };
-  if (isOpen())
-    if (SmallVector<Doubt, 0> others =
-            prove(program, kernel, /*isThorough=*/true);
-        others.empty() || others.back().op != kernel)
+  auto proveThoroughly = [&] {
+    SmallVector<Doubt, 0> others = prove(program, kernel, /*isThorough=*/true);
+    if (others.empty() || others.back().op != kernel)
       doubts = std::move(others);
+  };
+  if (isOpen())
+    proveThoroughly();
+  if (isOpen() && pinShortLoops(program))
+    proveThoroughly();
   // Scheduling must stay quick.
   if (isOpen() && !options.scheduled)
     witnesses = findWitnesses(program, Zeal::Hunt);

@@ -23,6 +23,7 @@ struct Pair {
   SmallVector<Term> guessPitches() const;
   bool areInOtherColumns() const;
   bool areApartAtEachDistance() const;
+  bool areApartRowByRow() const;
 };
 } // namespace
 
@@ -123,6 +124,26 @@ bool Pair::areInOtherColumns() const {
   });
 }
 
+/// The distance is a constant, and `a` has a few rows.
+bool Pair::areApartRowByRow() const {
+  constexpr int64_t maxRows = 32;
+  if (a.repeats.empty() && b.repeats.empty())
+    return isApartAt(distance);
+  if (a.repeats.empty())
+    return Pair{facts, b, a, -distance}.areApartRowByRow();
+  Extent row = a;
+  auto [count, stride] = row.repeats.pop_back_val();
+  std::optional<int64_t> rows = count.getConstant();
+  if (!distance.getConstant() || !rows || *rows > maxRows ||
+      !row.repeats.empty())
+    return false;
+  return llvm::all_of(
+      llvm::seq(std::max<int64_t>(*rows, 0)), [&](int64_t index) {
+        Pair rest{facts, row, b, distance - stride * index};
+        return rest.isApartAt(rest.distance) || rest.areApartRowByRow();
+      });
+}
+
 /// Rows that fall into each other's gaps, at the few distances at which they
 /// are near enough to meet.
 bool Pair::areApartAtEachDistance() const {
@@ -139,8 +160,8 @@ bool Pair::areApartAtEachDistance() const {
   if (multiples.hi - maxDistances > multiples.lo)
     return false;
   for (int64_t multiple = multiples.lo; multiple <= multiples.hi; ++multiple)
-    if (!Pair{facts, a, b, multiple * unit + distance.getOffset()}
-             .areInOtherColumns())
+    if (Pair at{facts, a, b, multiple * unit + distance.getOffset()};
+        !at.areInOtherColumns() && !at.areApartRowByRow())
       return false;
   return true;
 }
@@ -149,5 +170,6 @@ bool check::provesDisjoint(const Facts &facts, const Extent &a,
                            const Extent &b) {
   Pair pair{facts, a, b, b.offset - a.offset};
   return pair.areInOtherSlots() || pair.isApartAt(pair.distance) ||
-         pair.areInOtherColumns() || pair.areApartAtEachDistance();
+         pair.areInOtherColumns() || pair.areApartRowByRow() ||
+         pair.areApartAtEachDistance();
 }

@@ -298,6 +298,8 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
     }
     startLoop(loop, arguments, initial);
     Term value = lower + step * count;
+    if (last > 0)
+      loop.remaining = upper - value;
     const Facts *context = narrow(isLess(value, upper));
     enterLoop(op, loop, context ? context : &getContext());
     define(op.getInductionVar(), {value});

@@ -231,6 +231,8 @@ struct Loop {
   SmallVector<const Atom *, 2> carried;
   /// If the first of them counts from 0, the value at which it stops.
   std::optional<Term> lastCount;
+  /// Positive in every iteration.
+  Term remaining = 1;
 };
 
 struct Instruction
@@ -321,6 +323,10 @@ Interval getHull(const Extent &extent, const Term &origin);
 
 /// Removes what cannot lead to a finding, pins symbols and inserts `Forget`.
 void slice(Program &program);
+
+/// Has the prover unroll the loops of a few iterations. False if there are
+/// none.
+bool pinShortLoops(Program &program);
 
 /// The name of an op without its dialect.
 StringRef getShortName(Operation *op);

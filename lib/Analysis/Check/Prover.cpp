@@ -439,6 +439,9 @@ void Prover::runLoop(const Loop &loop, Worlds &worlds) {
     Head &head = *stale;
     head.isStale = false;
     Worlds current = {head.world};
+    // Widening may have lost this.
+    current[0].facts.add(current[0].resolve(loop.remaining),
+                         Interval::atLeast(1));
     run(loop.body, current);
     head.exits = assume(current, loop.condition);
     run(loop.latch, current);

@@ -238,3 +238,19 @@ void Slicer::run() {
 }
 
 void check::slice(Program &program) { Slicer(program).run(); }
+
+bool check::pinShortLoops(Program &program) {
+  constexpr int64_t maxTrips = 4;
+  bool hasPinned = false;
+  walk(program.code, [&](Instruction &instruction) {
+    auto *loop = std::get_if<Loop>(&instruction);
+    if (!loop || !loop->lastCount || loop->carried.empty())
+      return;
+    const Atom *count = loop->carried.front();
+    if (count->range.hi < maxTrips && !program.isPinned(count)) {
+      program.pinned.set(count->index);
+      hasPinned = true;
+    }
+  });
+  return hasPinned;
+}
