@@ -115,7 +115,8 @@ static bool mayOverrun(const Storage &storage, IndexAnalysis &indices) {
     Polynomial end = access->offset + access->bytes;
     for (const auto &[count, stride] : access->repetitions)
       end = end + (count - 1) * stride;
-    return indices.getRange(end).max > storage.stride;
+    return indices.getRange(access->offset).min < 0 ||
+           indices.getRange(end).max > storage.stride;
   });
 }
 
