@@ -69,7 +69,8 @@ def buffers(ops):
 
 def branches(ops):
     guarded = (
-        f"{offset(i)}%if{i} = arith.cmpi slt, %at{i}, %n : i32\nscf.if %if{i} {{\n{tile(i, f'at{i}')}}}\n"
+        f"{offset(i)}%if{i} = arith.cmpi slt, %at{i}, %n : i32\n"
+        f"scf.if %if{i} {{\n{tile(i, f'at{i}')}}}\n"
         for i in range(ops // 9)
     )
     return function(declare("a", "b") + "".join(guarded))
