@@ -169,7 +169,7 @@ Item Planner::planBlock(BlockPlan plan, IdBudget budget, bool runsOnce) {
     size_t plansBefore = plans.size();
     Item item;
     if (&op == continuing)
-      item = std::move(continued);
+      item = std::exchange(continued, {});
     else if (const OpEffects *effects = kernel.getEffects(&op))
       item = describeOp(&op, *effects);
     else if (op.getNumRegions())
