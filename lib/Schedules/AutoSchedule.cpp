@@ -20,7 +20,10 @@ StringRef ascend::getAutoScheduleScript() {
 LogicalResult ascend::runAutoSchedule(Operation *root) {
   FailureOr<Script> script = Script::parse(
       getAutoScheduleScript(), "AutoSchedule.mlir", root->getContext());
-  return failed(script) ? failure() : script->run(root);
+  if (failed(script))
+    return failure();
+  script->trust();
+  return script->run(root);
 }
 
 /// The kernels and modules that hold `ops`, none within another: scheduling a

@@ -169,9 +169,10 @@ LogicalResult Script::run(Operation *payload, ArrayRef<Attribute> parameters,
   RaggedArray<transform::MappedValue> bindings;
   for (Attribute parameter : parameters)
     bindings.push_back(ArrayRef<transform::MappedValue>{parameter});
-  return transform::applyTransforms(payload, sequence, bindings,
-                                    transform::TransformOptions(),
-                                    /*enforceToplevelTransformOp=*/false);
+  return transform::applyTransforms(
+      payload, sequence, bindings,
+      transform::TransformOptions().enableExpensiveChecks(!isTrusted),
+      /*enforceToplevelTransformOp=*/false);
 }
 
 LogicalResult ascend::selectChip(ModuleOp module, StringRef chip) {

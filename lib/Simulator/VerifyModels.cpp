@@ -1,5 +1,5 @@
 //===- VerifyModels.cpp - Holds the bytes that an op declares against those that
-//it touches -===//
+// it touches -===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Core.h"

@@ -17,7 +17,7 @@ using namespace mlir::ascend;
 using namespace mlir::transform;
 
 /// Runs times ops, so that a large kernel costs no more than one run.
-static constexpr int64_t searchBudget = 3'000;
+static constexpr int64_t searchBudget = 6'000;
 static constexpr int64_t stepBudget = 40'000;
 static constexpr int64_t maxGrowth = 8;
 
@@ -144,7 +144,7 @@ private:
   Block detached;
   std::optional<Candidate> best;
   std::optional<DiagnosedSilenceableFailure> firstRefusal;
-  int64_t firstSize = 0, runs = 0;
+  int64_t writtenSize = countOps(kernel), runs = 0;
   /// The bytes that a whole run is taken to move, where runs are cut short.
   int64_t referenceBytes = 0;
   bool isCutShort = false, isBroken = false;
@@ -247,9 +247,7 @@ Search::consider(Region &region, ArrayRef<unsigned> choices, bool wantsScore) {
     return std::nullopt;
 
   ++runs;
-  int64_t size = countOps(*candidate.kernel);
-  firstSize = best ? firstSize : size;
-  if (size > maxGrowth * firstSize)
+  if (best && countOps(*candidate.kernel) > maxGrowth * writtenSize)
     return std::nullopt;
   KnobScore score = best || wantsScore ? getScore(candidate) : KnobScore();
   if (!best || score.beats(getScore(*best)))
@@ -280,10 +278,10 @@ DiagnosedSilenceableFailure Search::run(RewriterBase &rewriter) {
       llvm::map_to_vector(knobs, [](ArrayRef<int64_t> values) -> unsigned {
         return values.size();
       });
-  int64_t budget = knobs.empty()
-                       ? 1
-                       : std::clamp<int64_t>(searchBudget / countOps(kernel), 1,
-                                             maxKnobRuns);
+  int64_t budget =
+      knobs.empty()
+          ? 1
+          : std::clamp<int64_t>(searchBudget / writtenSize, 1, maxKnobRuns);
   for (Region &region : op.getCandidates())
     if (!best || !op.getLastResort() || &region != &op.getCandidates().back())
       searchKnobs(sizes, budget, [&](ArrayRef<unsigned> choices) {

@@ -129,8 +129,10 @@ Worlds Prover::assume(Worlds &worlds, const Term &condition) {
     cases.append(world.facts.assume(negate(resolved)));
     for (auto [index, facts] : llvm::enumerate(cases)) {
       Worlds &side = index < numTrue ? ifTrue : ifFalse;
-      side.push_back(index + 1 < cases.size() ? World(world)
-                                              : std::move(world));
+      if (index + 1 < cases.size())
+        side.push_back(world); // NOLINT(bugprone-use-after-move): moved last
+      else
+        side.push_back(std::move(world));
       side.back().facts = std::move(facts);
     }
   }
