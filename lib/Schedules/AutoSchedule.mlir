@@ -55,9 +55,15 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @overlap(%kernel: !kernel {transform.consumed}) -> !kernel {
     %fastest = transform.ascend.choose %kernel knobs(
         prefetch = [0, 1, 2], interleave = [1, 2, 3, 4], coarsen = [1, 2, 4, 8],
-        split = [1, 2, 4], slots = [4, 6], flatten = [0, 8]) : !kernel {
+        split = [1, 2, 4], slots = [4, 6], flatten = [0, 8], overwrite = [0, 1]) : !kernel {
     ^bb0(%copy: !kernel, %prefetch: !count, %interleave: !count, %coarsen: !count,
-         %split: !count, %slots: !count, %flatten: !count):
+         %split: !count, %slots: !count, %flatten: !count, %overwrite: !count):
+      transform.sequence %copy : !kernel failures(suppress) {
+      ^bb0(%same: !kernel):
+        transform.include @overwrite_loaded_tiles failures(propagate) (%same, %overwrite)
+            : (!kernel, !count) -> ()
+      }
+
       // The shape of the tiles.
       %short = transform.ascend.get_loops %copy innermost : (!kernel) -> !ops
       transform.ascend.unroll_fully %short up_to %flatten : !ops, !count
@@ -85,6 +91,16 @@ module attributes {transform.with_named_sequence} {
       transform.yield %copy : !kernel
     }
     transform.yield %fastest : !kernel
+  }
+
+  transform.named_sequence @overwrite_loaded_tiles(%kernel: !kernel {transform.readonly},
+                                                   %wanted: !count {transform.readonly}) {
+    %yes = transform.param.constant 1 : i64 -> !count
+    transform.match.param.cmpi eq %wanted, %yes : !count
+    transform.apply_patterns to %kernel {
+      transform.apply_patterns.ascend.in_place_loaded
+    } : !kernel
+    transform.yield
   }
 
   transform.named_sequence @fall_back(%kernel: !kernel {transform.consumed}) -> !kernel {

@@ -227,7 +227,8 @@ KnobScore Search::getScore(Candidate &candidate) {
                      : 1;
   return *(candidate.score =
                KnobScore{scale * estimate->cycles,
-                         scale * *llvm::max_element(estimate->busy)});
+                         scale * *llvm::max_element(estimate->busy),
+                         countOps(*candidate.kernel)});
 }
 
 std::optional<KnobScore>

@@ -62,7 +62,8 @@ void ascend::searchKnobs(
     std::optional<KnobScore> score = run(move->setting);
     if (!score)
       continue;
-    if (score->cycles == open.front().score.cycles) {
+    if (score->cycles == open.front().score.cycles &&
+        score->size == open.front().score.size) {
       isInert[move->knob] =
           move->setting[move->knob] == 1 && !open.front().setting[move->knob];
       continue;

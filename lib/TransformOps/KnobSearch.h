@@ -11,11 +11,12 @@
 
 namespace mlir::ascend {
 
-inline constexpr int64_t maxKnobRuns = 28;
+inline constexpr int64_t maxKnobRuns = 24;
 
 struct KnobScore {
   /// The time, and the least that overlap alone could make of it.
   double cycles = 0, bound = 0;
+  int64_t size = 0;
 
   /// A gain within the model's noise is not worth more code.
   bool beats(const KnobScore &other) const {

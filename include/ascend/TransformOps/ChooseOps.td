@@ -24,7 +24,7 @@ def Ascend_ChooseOp : Op<Transform_Dialect, "ascend.choose", [
     to a nearby value, from the best candidate that has such a move left. A
     later candidate must be 0.5% faster, and at most 8 times the size of the
     kernel. It stops at a candidate within 2% of its busiest pipe's time. It makes
-    at most 28 runs, and fewer as the kernel grows, down to one past 3,000 ops.
+    at most 24 runs, and fewer as the kernel grows, down to one past 3,000 ops.
 
     Only the kept run's remarks are shown. Consumes the handle. Refuses, as the
     first run did, if every run is refused.
