@@ -40,7 +40,7 @@ def print_row(path, name, size, text, before=None):
     row = f"{name:<14}{size:>8}{plain.seconds:>9.2f}{ours.seconds:>9.2f}{ours.megabytes:>7.0f}"
     growth = before and Cost(ours.seconds / before.seconds, ours.megabytes / before.megabytes)
     row += f"{growth.seconds:>8.1f}x{growth.megabytes:>8.1f}x" if growth else " " * 18
-    # pyasc takes minutes from there on.
+    # pyasc takes too long from there on.
     if PEER and size <= {"unrolled": 10_000, "chain": 1_000}.get(name, 0):
         seconds = measure_pyasc(path)
         row += f"{seconds:>9.2f}{seconds / ours.seconds:>9.1f}x"
