@@ -45,7 +45,7 @@ static bool tryNumbering(MutableArrayRef<Flag> flags, IdSet free) {
       return false;
     flag.firstId = *first;
     flag.numIds = flag.getNeededIds();
-    free &= ~getRun(flag.firstId, flag.numIds);
+    free &= ~flag.getIds();
   }
   return true;
 }
@@ -146,7 +146,7 @@ void sync::spreadOverSlots(BlockPlan &plan, const IdBudget &budget) {
 
     for (Flag *flag : group) {
       if (flag->distance) {
-        free &= ~getRun(flag->firstId, flag->numIds);
+        free &= ~flag->getIds();
         continue;
       }
       taken |= getRun(flag->firstId, 1);
