@@ -3,6 +3,8 @@
 
 #include "ascend/TransformOps/BufferOps.h"
 
+#include "TransformOps/Extension.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "ascend/Transforms/Buffers.h"
 #include "ascend/Transforms/InsertSync.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -38,17 +40,15 @@ applyToBuffers(Operation *op, ArrayRef<Value> buffers, ArrayRef<int64_t> slots,
     byKernel[buffer->getParentOfType<func::FuncOp>()].push_back(
         {buffer, count});
   }
+  SmallVector<Chip, 1> chips;
   for (func::FuncOp kernel : byKernel.keys())
-    if (auto allowed = requireStage(kernel, Stage::Sequential, name);
+    if (auto allowed =
+            beginStep(kernel, Stage::Sequential, name, chips.emplace_back());
         !allowed.succeeded())
       return allowed;
   SmallVector<Value> changed;
-  for (auto &[kernel, requests] : byKernel) {
-    FailureOr<Chip> chip = getChip(kernel);
-    if (failed(chip))
-      return DiagnosedSilenceableFailure::definiteFailure();
-    step(kernel, *chip, requests, changed);
-  }
+  for (auto [requests, chip] : llvm::zip_equal(byKernel, chips))
+    step(requests.first, chip, requests.second, changed);
   results.setValues(op->getResult(0), changed);
   return DiagnosedSilenceableFailure::success();
 }
@@ -103,20 +103,9 @@ DiagnosedSilenceableFailure InsertSyncOp::apply(TransformRewriter &rewriter,
   });
 }
 
-namespace {
-struct BufferExtension : TransformDialectExtension<BufferExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(BufferExtension)
-  BufferExtension() {
-    declareGeneratedDialect<AscendDialect>();
-    declareGeneratedDialect<arith::ArithDialect>();
-    registerTransformOps<
+void ascend::registerBufferOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/BufferOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerBufferOps(DialectRegistry &registry) {
-  registry.addExtensions<BufferExtension>();
+      >(registry, Generates<AscendDialect, arith::ArithDialect>());
 }

@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/CheckOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Analysis/Checker.h"
 #include "ascend/Transforms/Stages.h"
 
@@ -43,15 +44,6 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
   return DiagnosedSilenceableFailure::silenceableFailure(std::move(errors));
 }
 
-namespace {
-struct CheckOpsExtension
-    : transform::TransformDialectExtension<CheckOpsExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckOpsExtension)
-
-  void init() { registerTransformOps<CheckOp>(); }
-};
-} // namespace
-
 void ascend::registerCheckOps(DialectRegistry &registry) {
-  registry.addExtensions<CheckOpsExtension>();
+  addTransformOps<CheckOp>(registry);
 }

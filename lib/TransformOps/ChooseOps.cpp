@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/ChooseOps.h"
 
+#include "TransformOps/Extension.h"
 #include "TransformOps/KnobSearch.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/Ascend/Hints.h"
@@ -315,13 +316,6 @@ DiagnosedSilenceableFailure ChooseOp::apply(TransformRewriter &rewriter,
   return outcome;
 }
 
-namespace {
-struct ChooseExtension : TransformDialectExtension<ChooseExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ChooseExtension)
-  ChooseExtension() { registerTransformOps<AutoScheduleOp, ChooseOp>(); }
-};
-} // namespace
-
 void ascend::registerChooseOps(DialectRegistry &registry) {
-  registry.addExtensions<ChooseExtension>();
+  addTransformOps<AutoScheduleOp, ChooseOp>(registry);
 }

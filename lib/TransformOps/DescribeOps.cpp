@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/DescribeOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Analysis/Describe.h"
 
 using namespace mlir;
@@ -19,15 +20,6 @@ DescribeOp::apply(transform::TransformRewriter &, transform::TransformResults &,
   return DiagnosedSilenceableFailure::success();
 }
 
-namespace {
-struct DescribeOpsExtension
-    : transform::TransformDialectExtension<DescribeOpsExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DescribeOpsExtension)
-
-  void init() { registerTransformOps<DescribeOp>(); }
-};
-} // namespace
-
 void ascend::registerDescribeOps(DialectRegistry &registry) {
-  registry.addExtensions<DescribeOpsExtension>();
+  addTransformOps<DescribeOp>(registry);
 }

@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/EmitOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Support/Files.h"
 #include "ascend/Target/AscendC.h"
 
@@ -47,14 +48,6 @@ DiagnosedSilenceableFailure EmitOp::apply(transform::TransformRewriter &,
   return DiagnosedSilenceableFailure::success();
 }
 
-namespace {
-struct EmitExtension : transform::TransformDialectExtension<EmitExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(EmitExtension)
-
-  void init() { registerTransformOps<EmitOp>(); }
-};
-} // namespace
-
 void ascend::registerEmitOps(DialectRegistry &registry) {
-  registry.addExtensions<EmitExtension>();
+  addTransformOps<EmitOp>(registry);
 }

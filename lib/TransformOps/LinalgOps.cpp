@@ -5,6 +5,7 @@
 
 #include "ascend/TransformOps/LinalgOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Conversion/FromLinalg.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -127,24 +128,12 @@ DiagnosedSilenceableFailure LowerTilesOp::apply(TransformRewriter &rewriter,
   return applyToFunctions(rewriter, state, getTarget(), lowerTiles);
 }
 
-namespace {
-struct LinalgExtension : transform::TransformDialectExtension<LinalgExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LinalgExtension)
-
-  void init() {
-    // Linalg brings affine, arith, math, memref and tensor with it.
-    declareGeneratedDialect<linalg::LinalgDialect>();
-    declareGeneratedDialect<bufferization::BufferizationDialect>();
-    declareGeneratedDialect<scf::SCFDialect>();
-    declareGeneratedDialect<AscendDialect>();
-    registerTransformOps<
+void ascend::registerLinalgOps(DialectRegistry &registry) {
+  // Linalg brings affine, arith, math, memref and tensor with it.
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/LinalgOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerLinalgOps(DialectRegistry &registry) {
-  registry.addExtensions<LinalgExtension>();
+      >(registry,
+        Generates<linalg::LinalgDialect, bufferization::BufferizationDialect,
+                  scf::SCFDialect, AscendDialect>());
 }

@@ -5,8 +5,8 @@
 
 #include "ascend/Support/Limits.h"
 #include "ascend/Support/Remarks.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "ascend/Transforms/Loops.h"
-#include "ascend/Transforms/Stages.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -85,13 +85,10 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
       --depth;
     auto [kernel, isNew] = kernels.try_emplace(op, kernels.size());
     if (isNew) {
-      allowed = requireStage(op, Stage::Sequential, "a loop step");
+      allowed = beginStep(cast<func::FuncOp>(op), Stage::Sequential,
+                          "a loop step", chips.emplace_back());
       if (!allowed.succeeded())
         return allowed;
-      FailureOr<Chip> chip = getChip(op);
-      if (failed(chip))
-        return DiagnosedSilenceableFailure::definiteFailure();
-      chips.push_back(*chip);
     }
     entries.push_back({{kernel->second, depth}, index, loop});
   }

@@ -3,7 +3,9 @@
 
 #include "ascend/TransformOps/LoopOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/TransformOps/LoopHandles.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "ascend/Transforms/CacheHints.h"
 #include "ascend/Transforms/Reshape.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -129,14 +131,12 @@ static DiagnosedSilenceableFailure
 fuseWithin(RewriterBase &rewriter, func::FuncOp kernel,
            const DenseSet<Operation *> &chosen, bool whereLegal,
            SmallVectorImpl<Operation *> &fused) {
+  Chip chip;
   DiagnosedSilenceableFailure outcome =
-      requireStage(kernel, Stage::Sequential, "fuse");
+      beginStep(kernel, Stage::Sequential, "fuse", chip);
   if (!outcome.succeeded())
     return outcome;
-  FailureOr<Chip> chip = getChip(kernel);
-  if (failed(chip))
-    return DiagnosedSilenceableFailure::definiteFailure();
-  KernelAccesses accesses(kernel, *chip);
+  KernelAccesses accesses(kernel, chip);
   BufferSurvey survey(accesses);
 
   llvm::MapVector<Block *, SmallVector<scf::ForOp>> siblings;
@@ -195,14 +195,12 @@ DiagnosedSilenceableFailure SetCacheHintOp::apply(TransformRewriter &rewriter,
                                                   TransformResults &,
                                                   TransformState &state) {
   return applyToKernels(rewriter, state, getTarget(), [&](func::FuncOp kernel) {
+    Chip chip;
     DiagnosedSilenceableFailure allowed =
-        requireStage(kernel, Stage::Sequential, "set_cache_hint");
+        beginStep(kernel, Stage::Sequential, "set_cache_hint", chip);
     if (!allowed.succeeded())
       return allowed;
-    FailureOr<Chip> chip = getChip(kernel);
-    if (failed(chip))
-      return DiagnosedSilenceableFailure::definiteFailure();
-    KernelAccesses accesses(kernel, *chip);
+    KernelAccesses accesses(kernel, chip);
     return setCacheHint(rewriter, accesses,
                         getArguments() ? llvm::to_vector(*getArguments())
                                        : findStreamedArguments(accesses),
@@ -211,21 +209,10 @@ DiagnosedSilenceableFailure SetCacheHintOp::apply(TransformRewriter &rewriter,
   });
 }
 
-namespace {
-struct LoopExtension : TransformDialectExtension<LoopExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoopExtension)
-  LoopExtension() {
-    declareGeneratedDialect<AscendDialect>();
-    declareGeneratedDialect<arith::ArithDialect>();
-    declareGeneratedDialect<scf::SCFDialect>();
-    registerTransformOps<
+void ascend::registerLoopOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/LoopOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerLoopOps(DialectRegistry &registry) {
-  registry.addExtensions<LoopExtension>();
+      >(registry,
+        Generates<AscendDialect, arith::ArithDialect, scf::SCFDialect>());
 }

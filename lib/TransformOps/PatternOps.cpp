@@ -7,6 +7,7 @@
 
 #include "ascend/TransformOps/PatternOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Transforms/Patterns.h"
 #include "ascend/Transforms/Stages.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -115,21 +116,9 @@ static void populateSweeps(Operation *set, RewritePatternSet &patterns,
                              handle ? state : nullptr, handle);
 }
 
-namespace {
-struct PatternExtension
-    : transform::TransformDialectExtension<PatternExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PatternExtension)
-  PatternExtension() {
-    declareGeneratedDialect<AscendDialect>();
-    declareGeneratedDialect<arith::ArithDialect>();
-    registerTransformOps<
+void ascend::registerPatternOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/PatternOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerPatternOps(DialectRegistry &registry) {
-  registry.addExtensions<PatternExtension>();
+      >(registry, Generates<AscendDialect, arith::ArithDialect>());
 }

@@ -3,7 +3,9 @@
 
 #include "ascend/TransformOps/PipelineOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/TransformOps/LoopHandles.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "ascend/Transforms/Loops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -48,16 +50,15 @@ static DiagnosedSilenceableFailure reorderWithin(RewriterBase &rewriter,
     for (Region &region : op->getRegions())
       llvm::append_range(byKernel[kernel], llvm::make_pointer_range(region));
   }
+  SmallVector<Chip, 1> chips;
   for (func::FuncOp kernel : byKernel.keys())
-    if (auto allowed = requireStage(kernel, Stage::Sequential, "reorder");
+    if (auto allowed = beginStep(kernel, Stage::Sequential, "reorder",
+                                 chips.emplace_back());
         !allowed.succeeded())
       return allowed;
-  for (auto &[kernel, blocks] : byKernel) {
-    FailureOr<Chip> chip = getChip(kernel);
-    if (failed(chip))
-      return DiagnosedSilenceableFailure::definiteFailure();
-    KernelAccesses accesses(kernel, *chip);
-    reorder(rewriter, accesses, blocks);
+  for (auto [blocks, chip] : llvm::zip_equal(byKernel, chips)) {
+    KernelAccesses accesses(blocks.first, chip);
+    reorder(rewriter, accesses, blocks.second);
   }
   return DiagnosedSilenceableFailure::success();
 }
@@ -216,21 +217,10 @@ DiagnosedSilenceableFailure PipelineOp::apply(TransformRewriter &rewriter,
                       });
 }
 
-namespace {
-struct PipelineExtension : TransformDialectExtension<PipelineExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PipelineExtension)
-  PipelineExtension() {
-    declareGeneratedDialect<AscendDialect>();
-    declareGeneratedDialect<arith::ArithDialect>();
-    declareGeneratedDialect<scf::SCFDialect>();
-    registerTransformOps<
+void ascend::registerPipelineOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/PipelineOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerPipelineOps(DialectRegistry &registry) {
-  registry.addExtensions<PipelineExtension>();
+      >(registry,
+        Generates<AscendDialect, arith::ArithDialect, scf::SCFDialect>());
 }

@@ -4,10 +4,11 @@
 
 #include "ascend/TransformOps/QueryOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Analysis/Accesses.h"
 #include "ascend/Analysis/OpPlacement.h"
 #include "ascend/Hardware/Mapping.h"
-#include "ascend/Transforms/Stages.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -73,15 +74,13 @@ static DiagnosedSilenceableFailure
 forEachAnalysis(Operation *query, const TransformState &state, Value handle,
                 function_ref<void(KernelAccesses &)> visit) {
   for (func::FuncOp kernel : getKernelsOf(state, handle)) {
+    Chip chip;
     DiagnosedSilenceableFailure allowed =
-        requireStage(kernel, std::max(getStage(kernel), Stage::Sequential),
-                     query->getName().getStringRef().rsplit('.').second);
+        beginStep(kernel, std::max(getStage(kernel), Stage::Sequential),
+                  query->getName().getStringRef().rsplit('.').second, chip);
     if (!allowed.succeeded())
       return allowed;
-    FailureOr<Chip> chip = getChip(kernel);
-    if (failed(chip))
-      return DiagnosedSilenceableFailure::definiteFailure();
-    KernelAccesses accesses(kernel, *chip);
+    KernelAccesses accesses(kernel, chip);
     visit(accesses);
   }
   return DiagnosedSilenceableFailure::success();
@@ -241,20 +240,9 @@ DiagnosedSilenceableFailure MatchMemoryOp::apply(TransformRewriter &,
                   "makes no such access to " + getName(memory));
 }
 
-namespace {
-struct QueryOpsExtension
-    : transform::TransformDialectExtension<QueryOpsExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(QueryOpsExtension)
-
-  void init() {
-    registerTransformOps<
+void ascend::registerQueryOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/QueryOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerQueryOps(DialectRegistry &registry) {
-  registry.addExtensions<QueryOpsExtension>();
+      >(registry);
 }

@@ -4,6 +4,7 @@
 
 #include "ascend/TransformOps/SimulateOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Simulator/Driver.h"
 #include "ascend/Simulator/Equivalence.h"
 #include "ascend/Simulator/Estimate.h"
@@ -192,18 +193,9 @@ Status EstimateCyclesOp::apply(TransformRewriter &rewriter,
   return Status::success();
 }
 
-namespace {
-struct SimulateExtension : TransformDialectExtension<SimulateExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SimulateExtension)
-  SimulateExtension() {
-    registerTransformOps<
+void ascend::registerSimulateOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/SimulateOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerSimulateOps(DialectRegistry &registry) {
-  registry.addExtensions<SimulateExtension>();
+      >(registry);
 }

@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/StageOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Transforms/Finalize.h"
@@ -112,25 +113,11 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
   return result;
 }
 
-namespace {
-struct StageOpsExtension
-    : transform::TransformDialectExtension<StageOpsExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StageOpsExtension)
-
-  void init() {
-    declareGeneratedDialect<AscendDialect>();
-    declareGeneratedDialect<arith::ArithDialect>();
-    declareGeneratedDialect<emitasc::EmitAscDialect>();
-    declareGeneratedDialect<emitc::EmitCDialect>();
-    declareGeneratedDialect<scf::SCFDialect>();
-    registerTransformOps<
+void ascend::registerStageOps(DialectRegistry &registry) {
+  addTransformOps<
 #define GET_OP_LIST
 #include "ascend/TransformOps/StageOps.cpp.inc"
-        >();
-  }
-};
-} // namespace
-
-void ascend::registerStageOps(DialectRegistry &registry) {
-  registry.addExtensions<StageOpsExtension>();
+      >(registry,
+        Generates<AscendDialect, arith::ArithDialect, emitasc::EmitAscDialect,
+                  emitc::EmitCDialect, scf::SCFDialect>());
 }

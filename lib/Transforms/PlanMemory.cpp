@@ -6,6 +6,7 @@
 #include "ascend/Analysis/Dependence.h"
 #include "ascend/Analysis/Liveness.h"
 #include "ascend/Support/Remarks.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "ascend/Transforms/Buffers.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -124,15 +125,13 @@ static bool dropOneSlot(ArrayRef<Storage *> buffers) {
 DiagnosedSilenceableFailure ascend::planMemory(RewriterBase &rewriter,
                                                func::FuncOp kernel,
                                                bool dropSlots) {
+  Chip chip;
   DiagnosedSilenceableFailure allowed =
-      requireStage(kernel, Stage::Sequential, "plan_memory");
+      beginStep(kernel, Stage::Sequential, "plan_memory", chip);
   if (!allowed.succeeded())
     return allowed;
-  FailureOr<Chip> chip = getChip(kernel);
-  if (failed(chip))
-    return DiagnosedSilenceableFailure::definiteFailure();
 
-  KernelAccesses accesses(kernel, *chip);
+  KernelAccesses accesses(kernel, chip);
   for (Storage *storage : accesses.getBuffers())
     if (!storage->isRing &&
         (storage->escapes || !getRotationLoop(storage->buffer)))

@@ -3,6 +3,7 @@
 
 #include "ascend/TransformOps/TuneOps.h"
 
+#include "TransformOps/Extension.h"
 #include "ascend/Tuning/Tuner.h"
 
 using namespace mlir;
@@ -34,13 +35,6 @@ DiagnosedSilenceableFailure TuneOp::apply(transform::TransformRewriter &,
                        .tolerant = getTolerant()});
 }
 
-namespace {
-struct TuneExtension : transform::TransformDialectExtension<TuneExtension> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TuneExtension)
-  TuneExtension() { registerTransformOps<TuneOp>(); }
-};
-} // namespace
-
 void ascend::registerTuneOps(DialectRegistry &registry) {
-  registry.addExtensions<TuneExtension>();
+  addTransformOps<TuneOp>(registry);
 }

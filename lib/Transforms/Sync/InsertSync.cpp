@@ -10,6 +10,7 @@
 #include "ascend/Dialect/AscendC/SyncOps.h"
 #include "ascend/Hardware/Mapping.h"
 #include "ascend/Support/Remarks.h"
+#include "ascend/Transforms/BeginStep.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -182,14 +183,12 @@ static void recordIds(RewriterBase &rewriter, func::FuncOp kernel,
 DiagnosedSilenceableFailure ascend::insertSync(RewriterBase &rewriter,
                                                func::FuncOp kernel,
                                                SyncOptions options) {
+  Chip chip;
   DiagnosedSilenceableFailure allowed =
-      requireStage(kernel, Stage::Planned, "insert_sync");
+      beginStep(kernel, Stage::Planned, "insert_sync", chip);
   if (!allowed.succeeded())
     return allowed;
-  FailureOr<Chip> chip = getChip(kernel);
-  if (failed(chip))
-    return DiagnosedSilenceableFailure::definiteFailure();
-  KernelAccesses accesses(kernel, *chip);
+  KernelAccesses accesses(kernel, chip);
   if (allowed = checkControlFlow(accesses); !allowed.succeeded())
     return allowed;
 
