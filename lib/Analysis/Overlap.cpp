@@ -133,10 +133,11 @@ bool OverlapTest::haveSameOffsets(const ByteAccess &first,
   Polynomial gap = getSharedPart(second.offset) - getSharedPart(first.offset);
   if (!gap.isKnown())
     return true;
-  std::optional<int64_t> constant = gap.asConstant();
+  // In a loop of one iteration, the strides make no difference.
+  Interval range = indices.getRange(gap);
   int64_t size = std::min(first.bytes.asConstant().value_or(1),
                           second.bytes.asConstant().value_or(1));
-  return constant && *constant % std::max<int64_t>(size, 1) == 0;
+  return range.min == range.max && range.min % std::max<int64_t>(size, 1) == 0;
 }
 
 /// The only remainder in an offset, as in `slots[i % 2 * TILE]`.

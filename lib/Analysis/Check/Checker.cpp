@@ -17,11 +17,18 @@ using namespace mlir::ascend::check;
 /// More warnings of the form "cannot prove" would only bury the rest.
 static constexpr unsigned maxUnproven = 8;
 
+/// Only our own output promises to be right in an in-place launch.
+static bool spoilsProof(const Fault &fault, CheckOptions options) {
+  return isOfSynchronization(fault.kind) &&
+         (options.scheduled || !fault.isInPlace);
+}
+
 static bool isError(const Witness &witness, CheckOptions options) {
   const Fault &fault = witness.fault;
   if (fault.kind == FindingKind::Reserved)
     return options.scheduled;
-  if (witness.isAvoidable || witness.needsNegativeInput)
+  if (witness.isAvoidable || witness.needsNegativeInput ||
+      (fault.isInPlace && !options.scheduled))
     return false;
   if (fault.kind == FindingKind::Uninitialized)
     return !options.scheduled || witness.condition.empty();
@@ -45,10 +52,11 @@ static CheckFinding toFinding(const Witness &witness, CheckOptions options) {
 
 /// What is open, unless a witness has decided it.
 static void addUnproven(CheckReport &report, ArrayRef<Doubt> doubts,
-                        ArrayRef<Witness> witnesses) {
+                        ArrayRef<Witness> witnesses, CheckOptions options) {
   DenseSet<std::pair<Operation *, FindingKind>> reported;
   for (const Witness &witness : witnesses)
-    reported.insert({witness.fault.op, witness.fault.kind});
+    if (options.scheduled || !witness.fault.isInPlace)
+      reported.insert({witness.fault.op, witness.fault.kind});
   unsigned count = 0;
   for (const Doubt &doubt : doubts) {
     if (!reported.insert({doubt.op, doubt.kind}).second ||
@@ -68,10 +76,13 @@ static std::pair<SmallVector<Doubt, 0>, SmallVector<Witness, 0>>
 investigate(Program &program, Operation *kernel, CheckOptions options) {
   SmallVector<Doubt, 0> doubts;
   if (!program.runsInOrder)
-    doubts = prove(program, kernel, /*isThorough=*/false);
+    doubts = prove(program, kernel, {});
   bool isAllProven = doubts.empty() && program.requirements.empty();
   SmallVector<Witness, 0> witnesses =
       findWitnesses(program, isAllProven ? Zeal::Glance : Zeal::Look);
+  llvm::erase_if(doubts, [&](const Doubt &doubt) {
+    return doubt.isInPlace && !options.scheduled;
+  });
   auto isOpen = [&] {
     return !doubts.empty() &&
            llvm::none_of(witnesses, [&](const Witness &witness) {
@@ -80,7 +91,9 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
            });
   };
   auto proveThoroughly = [&] {
-    SmallVector<Doubt, 0> others = prove(program, kernel, /*isThorough=*/true);
+    SmallVector<Doubt, 0> others =
+        prove(program, kernel,
+              {.isThorough = true, .coversInPlace = options.scheduled});
     if (others.empty() || others.back().op != kernel)
       doubts = std::move(others);
   };
@@ -97,6 +110,8 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
 CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
                                 CheckOptions options) {
   std::unique_ptr<Program> program = lower(kernel, chip);
+  if (!program->runsInOrder)
+    addInPlaceSites(*program);
   findRegions(*program);
   slice(*program);
   auto [doubts, witnesses] = investigate(*program, kernel, options);
@@ -108,7 +123,7 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
     finding.isError = options.scheduled;
   for (const Witness &witness : witnesses) {
     report.findings.push_back(toFinding(witness, options));
-    if (!isOfSynchronization(witness.fault.kind))
+    if (!spoilsProof(witness.fault, options))
       continue;
     report.isSynchronizationProven = false;
     // The other doubts are likely to follow from this fault.
@@ -119,7 +134,7 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
     if (!requirement.claim.empty())
       doubts.push_back({requirement.kind, requirement.op,
                         ("cannot prove that " + requirement.claim).str()});
-  addUnproven(report, doubts, witnesses);
+  addUnproven(report, doubts, witnesses, options);
 
   // Unrolling makes several ops of one line.
   std::set<std::pair<const void *, std::string>> said;

@@ -28,14 +28,14 @@ Requirement *Lowering::require(FindingKind kind, Operation *op,
 /// A site for all bytes from the tensor's start to the end of its buffer.
 Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
   unsigned number = program.sites.size();
-  Site &site = program.sites.emplace_back(op, tensor.space);
+  Site &site = program.sites.emplace_back(op, tensor.space, number);
   site.extent = {tensor.base + tensor.offset,
                  tensor.size ? *tensor.size - tensor.offset : allBytes};
   site.context = &getContext();
   constexpr size_t maxCounters = 12;
   site.counters.assign(ArrayRef(counters).take_back(maxCounters));
-  site.isInLoop = loopDepth > 0;
-  site.horizon = site.isInLoop ? loopHorizon : number;
+  site.isInLoop = !loopStarts.empty();
+  site.horizon = site.isInLoop ? loopStarts.front() : number;
   return site;
 }
 
@@ -217,6 +217,24 @@ const Site *Lowering::lowerSteps(Operation *op, const Behavior &behavior) {
 //===----------------------------------------------------------------------===//
 // Other ops
 //===----------------------------------------------------------------------===//
+
+void Lowering::skipRegion(Region &region) {
+  region.walk([&](Operation *op) {
+    if (getView(op))
+      return;
+    for (Value operand : op->getOperands()) {
+      if (!isa<ShapedType>(operand.getType()) ||
+          (hasEffect<MemoryEffects::Read>(op, operand) &&
+           !hasEffect<MemoryEffects::Write>(op, operand)))
+        continue;
+      while (!meanings.contains(operand) && operand.getDefiningOp() &&
+             getView(operand.getDefiningOp()))
+        operand = getView(operand.getDefiningOp())->source->get();
+      if (meanings.lookup(operand).object)
+        program.writtenSpaces.insert(getTensor(operand).space);
+    }
+  });
+}
 
 void Lowering::lowerUnmodelled(Operation *op) {
   auto effects = dyn_cast<MemoryEffectOpInterface>(op);

@@ -13,7 +13,7 @@ using namespace mlir::ascend::check;
 const Atom *Lowering::createSymbol(Source source, Interval range) {
   const Atom *symbol = program.algebra.createSymbol(source, range);
   program.pinned.push_back(false);
-  if (loopDepth > 0 && source != Source::Input)
+  if (!loopStarts.empty() && source != Source::Input)
     program.changing.insert(symbol);
   return symbol;
 }
@@ -221,7 +221,7 @@ Lowering::Meanings Lowering::exportFromLoop(ValueRange results, Meanings last,
     if (term.getConstant())
       return;
     const Atom *symbol = createVariable(getContext().getRange(term), pins);
-    if (loopDepth == 1)
+    if (loopStarts.size() == 1)
       program.changing.erase(symbol);
     exit.emplace_back(Assign{symbol, std::exchange(term, Term(symbol))});
   };

@@ -3,6 +3,7 @@
 
 #include "Lowering.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
+#include "ascend/Dialect/Ascend/Hints.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
 #include "ascend/Support/Limits.h"
 
@@ -62,9 +63,13 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
     object.inputName = name;
     if (!isa<BaseMemRefType, ascendc::GlobalTensorType>(type))
       continue;
-    object.tensor = {shared ? shared : createSpace(Memory::GM, name)};
-    if (shared)
-      object.tensor->base = createInput("the address of " + name, {0});
+    if (shared) {
+      object.tensor = {shared, createInput("the address of " + name, {0})};
+      continue;
+    }
+    Space *own = createSpace(Memory::GM, name);
+    own->mayBeInPlace = !kernel->hasAttr(noAliasAttrName);
+    object.tensor = {own};
   }
 
   callees.push_back(kernel);
@@ -73,6 +78,9 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
     emit(Call{Call::Kind::Close, firstPipe});
   reportOwnership();
   program.code = std::move(scopes.back().code);
+  for (const Site &site : program.sites)
+    if (site.writes)
+      program.writtenSpaces.insert(site.space);
 }
 
 //===----------------------------------------------------------------------===//
@@ -104,6 +112,7 @@ Code Lowering::leave(Operation *loop) {
 
 /// Gives what its terminator hands on.
 Lowering::Meanings Lowering::lowerRegion(Region &region) {
+  loweredRegions.insert(&region);
   if (region.empty())
     return {};
   for (Operation &op : region.front().without_terminator())
@@ -175,6 +184,9 @@ bool Lowering::lowerControl(Operation *op) {
   } else {
     giveUp(op, "its control flow is not modelled");
   }
+  for (Region &region : op->getRegions())
+    if (!loweredRegions.erase(&region))
+      skipRegion(region);
   define(op->getResults(), results.value_or(Meanings()));
   return true;
 }
@@ -347,8 +359,7 @@ Lowering::Meanings Lowering::lowerWhile(scf::WhileOp op) {
 void Lowering::enterLoop(Operation *op, const Loop &loop,
                          const Facts *context) {
   llvm::append_range(counters, loop.carried);
-  if (loopDepth++ == 0)
-    loopHorizon = program.sites.size();
+  loopStarts.push_back(program.sites.size());
   for (auto [origin, field] : guesses.changes.lookup(op))
     if (Object *object = meanings.lookup(origin).object)
       invalidate(*object, field);
@@ -356,7 +367,10 @@ void Lowering::enterLoop(Operation *op, const Loop &loop,
 }
 
 void Lowering::emitLoop(Loop loop, Code exit) {
-  --loopDepth;
+  Interval sites = {loopStarts.pop_back_val(),
+                    int64_t(program.sites.size()) - 1};
+  for (const Atom *symbol : loop.carried)
+    program.sitesUnder[symbol] = sites;
   counters.pop_back_n(loop.carried.size());
   emit(std::move(loop));
   llvm::append_range(scopes.back().code, exit);

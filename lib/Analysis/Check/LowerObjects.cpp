@@ -26,7 +26,7 @@ Object &Lowering::createObject(Value value, std::optional<Tensor> tensor) {
   return object;
 }
 
-const Space *Lowering::createSpace(Memory memory, std::string name) {
+Space *Lowering::createSpace(Memory memory, std::string name) {
   return &program.spaces.emplace_back(memory, false, std::move(name));
 }
 

@@ -101,7 +101,7 @@ void Lowering::initBuffer(Operation *op, Value buffer, const Term &slots,
   Term &cursor = cursors[*memory];
   bool isFromPipe = isa<PipeInitBufferOp, PipeInitQueueOp>(op);
   if (isFromPipe && cursor.getConstant() && size.getConstant() &&
-      loopDepth == 0) {
+      loopStarts.empty()) {
     object.tensor = place(op, *memory, cursor, size * slots);
   } else {
     hasSeparateBuffers = true;
@@ -137,7 +137,7 @@ bool Lowering::lowerPipeOp(Operation *op) {
     initBuffer(op, op->getOperand(1), getScalar(op->getOperand(2)),
                getScalar(op->getOperand(3)));
   } else if (isa<PipeResetOp, PipeDestroyOp, PipeInitOp>(op)) {
-    if (loopDepth > 0)
+    if (!loopStarts.empty())
       giveUp(op, "it takes memory back in a loop");
     emit(Call{isa<PipeDestroyOp>(op) ? Kind::Close : Kind::Reset, op});
     wasReset |= llvm::any_of(cursors, [](const Term &end) { return end != 0; });

@@ -149,7 +149,7 @@ private:
   // LowerObjects.cpp
   Object &getObject(Value value) { return *meanings.lookup(value).object; }
   Object &createObject(Value value, std::optional<Tensor> tensor = {});
-  const Space *createSpace(Memory memory, std::string name);
+  Space *createSpace(Memory memory, std::string name);
   Tensor getTensor(Value value);
   void noteChange(Object &object, StringRef field = "");
   void invalidate(Object &object, StringRef field);
@@ -191,6 +191,8 @@ private:
   void requireWholeBlocks(Operation *op);
   Term getSymbolValue(const Symbol &symbol);
   const Site *lowerSteps(Operation *op, const Behavior &behavior);
+  /// Notes what a region that never runs would write.
+  void skipRegion(Region &region);
   void lowerUnmodelled(Operation *op);
   void keep(SmallVectorImpl<Tensor> &kept, ArrayRef<Tensor> tensors);
   void lowerOpaque(Operation *op);
@@ -206,7 +208,10 @@ private:
 
   std::deque<Scope> scopes;
   SmallVector<Operation *> callees;
-  unsigned loopDepth = 0, loopHorizon = 0;
+  /// The number of the first site of each enclosing loop, innermost last.
+  SmallVector<unsigned> loopStarts;
+  /// The regions of the enclosing ops that have been lowered.
+  DenseSet<Region *> loweredRegions;
   /// What the enclosing loops carry, innermost last.
   SmallVector<const Atom *> counters;
   /// How many more ops inlining may add.

@@ -15,8 +15,7 @@ using namespace mlir::ascend::check;
 using llvm::formatv;
 
 void Machine::report(Fault fault) {
-  constexpr size_t maxFaults = 16;
-  if (run.faults.size() < maxFaults && !run.find(fault))
+  if (isWorthKeeping(fault, run.faults))
     run.faults.push_back(std::move(fault));
 }
 
@@ -79,8 +78,9 @@ void Machine::finish() {
 // Races
 //===----------------------------------------------------------------------===//
 
-static std::string describeBytes(const Space &space, Stretch bytes) {
-  return formatv("bytes [{0}, {1}) of {2}", bytes.start, bytes.end, space.name);
+static std::string describeBytes(const Site &site, Stretch bytes) {
+  return formatv("bytes [{0}, {1}) of {2}", bytes.start, bytes.end,
+                 (site.argument ? site.argument : site.space)->name);
 }
 
 /// The vendor's compiler adds V barriers, and flags around GetValue and
@@ -96,31 +96,32 @@ static bool isCoveredByAutoSync(const Program &program, const Site &a,
 
 void Machine::reportRace(const Site &earlier, const Site &later,
                          Stretch bytes) {
-  bool isCovered = isCoveredByAutoSync(program, earlier, later);
-  if (run.find({.kind = FindingKind::Race,
-                .op = later.op,
-                .isRepairedByAutoSync = isCovered}))
+  Fault fault{.kind = FindingKind::Race,
+              .op = later.op,
+              .other = earlier.op,
+              .isRepairedByAutoSync =
+                  isCoveredByAutoSync(program, earlier, later),
+              .isInPlace = later.space->isInPlace};
+  if (!isWorthKeeping(fault, run.faults))
     return;
   PipePair pair = {*earlier.pipe, *later.pipe};
+  fault.message = formatv(
+      "{0} {1} {2} on {3} while {4} at {5} may still be {6} them on {7}",
+      getShortName(later.op), later.writes ? "writes" : "reads",
+      describeBytes(later, bytes), getName(pair.to), getShortName(earlier.op),
+      describeLine(earlier.op->getLoc()),
+      earlier.writes ? "writing" : "reading", getName(pair.from));
+  if (fault.isInPlace)
+    fault.message += ", " + describeInPlace(earlier, later);
   std::string cure = "a PIPE_ALL barrier";
   if (pair.from == pair.to)
     cure = formatv("a PIPE_{0} barrier", getName(pair.to));
   else if (getEvent(pair))
     cure = "flag " + getName(pair);
-  report(
-      {.kind = FindingKind::Race,
-       .op = later.op,
-       .message = formatv(
-           "{0} {1} {2} on {3} while {4} at {5} may still be {6} them on {7}",
-           getShortName(later.op), later.writes ? "writes" : "reads",
-           describeBytes(*later.space, bytes), getName(pair.to),
-           getShortName(earlier.op), describeLine(earlier.op->getLoc()),
-           earlier.writes ? "writing" : "reading", getName(pair.from)),
-       .advice = cure + " between them would order them",
-       .other = earlier.op,
-       .note = formatv("the earlier {0}, on {1}",
-                       earlier.writes ? "write" : "read", getName(pair.from)),
-       .isRepairedByAutoSync = isCovered});
+  fault.advice = cure + " between them would order them";
+  fault.note = formatv("the earlier {0}, on {1}",
+                       earlier.writes ? "write" : "read", getName(pair.from));
+  report(std::move(fault));
 }
 
 void Machine::findRaces(const Visit &visit) {
@@ -131,7 +132,9 @@ void Machine::findRaces(const Visit &visit) {
         bool isOrdered = time <= known[*site.pipe][*earlier->pipe] ||
                          (earlier->pipe == Pipe::S && site.pipe == Pipe::S) ||
                          (visit.ordersItself && mayOrderItself(*earlier, site));
-        if (!isOrdered && (earlier->writes || site.writes))
+        if (!isOrdered &&
+            (site.space->isInPlace ? areInStep(program, *earlier, site)
+                                   : earlier->writes || site.writes))
           reportRace(*earlier, site, {first, cell.end});
       }
     });
@@ -172,10 +175,9 @@ void Machine::findUndefined(const Visit &read, const Visit *write,
     return;
   spoiled.clear();
   if (spoiler == site.op)
-    return report(
-        {FindingKind::Uninitialized, site.op,
-         formatv("{0} reads {1}, which nothing has written",
-                 getShortName(site.op), describeBytes(*site.space, *bad))});
+    return report({FindingKind::Uninitialized, site.op,
+                   formatv("{0} reads {1}, which nothing has written",
+                           getShortName(site.op), describeBytes(site, *bad))});
   report({.kind = FindingKind::Uninitialized,
           .op = spoiler,
           .message = formatv("{0} reads bytes that nothing has written, and "
@@ -192,19 +194,21 @@ void Machine::findUndefined(const Visit &read, const Visit *write,
 void Machine::record(const Visit &visit) {
   const Site &site = *visit.site;
   Shadow &shadow = shadows[site.space];
+  // In place, writes go through several arguments and do not hide each other.
+  bool overwrites = site.writes && !site.space->isInPlace;
   for (auto [start, end] : visit.stretches) {
-    if (site.writes && visit.isExact) {
+    if (overwrites && visit.isExact) {
       shadow.overwrite(start, {end, {{&site, issued[*site.pipe]}}, true});
       continue;
     }
     shadow.forEachCell(start, end, [&](int64_t, Cell &cell) {
       ++run.steps;
-      if (site.writes) {
+      if (overwrites) {
         cell.isWritten = true;
         cell.spoiler = nullptr;
       } else if (visit.isExact) {
         llvm::erase_if(cell.stamps, [&](Stamp old) {
-          return !old.site->writes && old.site->pipe == site.pipe;
+          return old.site->writes == site.writes && old.site->pipe == site.pipe;
         });
         cell.stamps.push_back({&site, issued[*site.pipe]});
       }

@@ -25,7 +25,8 @@ static bool supersedes(const Place &later, const Record &record) {
   if (!later.hull.contains(earlier.hull) ||
       later.site->region != earlier.site->region ||
       later.site->pipe != earlier.site->pipe ||
-      (earlier.site->writes && !later.site->writes))
+      (earlier.site->writes && !later.site->writes) ||
+      (later.site->space->isInPlace && later.site != earlier.site))
     return false;
   const Extent &extent = later.extents[0];
   if (!extent.repeats.empty() || later.extents.size() > 1)
@@ -60,7 +61,8 @@ void Pending::forEachRival(const Place &place,
         !(earlier.writes || site.writes))
       return false;
     if (earlier.space->untraced || site.space->untraced
-            ? earlier.space->isGlobal() == site.space->isGlobal()
+            ? earlier.space->isGlobal() == site.space->isGlobal() &&
+                  earlier.space->isInPlace == site.space->isInPlace
             : earlier.region == site.region &&
                   !record.place->hull.intersect(place.hull).isEmpty())
       callback(record);

@@ -27,6 +27,10 @@ struct Space {
   bool untraced = false;
   /// What a message calls it.
   std::string name;
+  /// Whether it is an argument that may be the same buffer as another.
+  bool mayBeInPlace = false;
+  /// Whether it stands for two such arguments in a launch where they are.
+  bool isInPlace = false;
 
   bool isGlobal() const { return memory == Memory::GM; }
 };
@@ -60,6 +64,10 @@ struct Requirement;
 struct Site {
   Operation *op = nullptr;
   const Space *space = nullptr;
+  /// Counts the sites in the order of the text.
+  unsigned number = 0;
+  /// If `space` is in place, the argument that the access goes through.
+  const Space *argument = nullptr;
   Extent extent;
   /// Bytes that hold `extent` unless a requirement is broken. Synchronization
   /// is proven for the launches that break none.
@@ -298,6 +306,10 @@ struct Program {
 
   /// The symbols that get a value more than once.
   DenseSet<const Atom *> changing;
+  /// For what a loop carries, the numbers of the sites in the loop.
+  DenseMap<const Atom *, Interval> sitesUnder;
+  /// Those that some op writes, even if it never runs.
+  DenseSet<const Space *> writtenSpaces;
   /// The symbols that the prover keeps concrete, because they name a flag or a
   /// queue's slot.
   llvm::BitVector pinned;
@@ -314,6 +326,18 @@ struct Program {
 
 /// Builds the program of a kernel.
 std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip);
+
+/// Repeats each access that an in-place launch may affect, in a space that
+/// `isInPlace`.
+void addInPlaceSites(Program &program);
+
+/// Whether one site reads and the other writes, at offsets that differ only by
+/// whole accesses and by loops that are around just one of the two. No other
+/// sites of a space that `isInPlace` meet.
+bool areInStep(const Program &program, const Site &a, const Site &b);
+
+/// "if x and y are one buffer", for two sites that are in step.
+std::string describeInPlace(const Site &a, const Site &b);
 
 /// Works out which sites may conflict.
 void findRegions(Program &program);

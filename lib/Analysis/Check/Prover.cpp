@@ -26,9 +26,9 @@ static constexpr int64_t effortOfStep = 40, effortOfQuestion = 200;
 namespace {
 class Prover {
 public:
-  Prover(Program &program, Operation *kernel, bool isThorough)
+  Prover(Program &program, Operation *kernel, ProofOptions options)
       : program(program), kernel(kernel), history(program),
-        isThorough(isThorough),
+        isThorough(options.isThorough), coversInPlace(options.coversInPlace),
         effort(baseEffort + effortPerInstruction * program.size) {}
   SmallVector<Doubt, 0> run();
 
@@ -47,8 +47,8 @@ private:
   };
   using Heads = std::deque<Head>;
 
-  void doubt(FindingKind kind, Operation *op, const Twine &message,
-             Operation *other = nullptr);
+  void doubt(FindingKind kind, Operation *op, const Twine &message);
+  void doubtOrder(const Site &earlier, const Site &later);
   void merge(Worlds &worlds);
   Worlds assume(Worlds &worlds, const Term &condition);
   bool enumerate(World &world, const Term &term,
@@ -70,26 +70,38 @@ private:
   Program &program;
   Operation *kernel;
   History history;
-  bool isThorough;
+  bool isThorough, coversInPlace;
   int64_t effort;
   std::map<const Loop *, Heads> headsOf;
   unsigned loopDepth = 0;
   SmallVector<Doubt, 0> doubts;
-  DenseSet<std::pair<Operation *, FindingKind>> doubted;
+  DenseSet<std::tuple<Operation *, FindingKind, /*isInPlace=*/unsigned>>
+      doubted;
 };
 } // namespace
 
-std::string check::describe(const Site &site) {
+/// "the write by muls_l2 on V", for one.
+static std::string describe(const Site &site) {
   if (!site.pipe)
     return (getShortName(site.op) + ", which is not modelled,").str();
   return llvm::formatv("the {0} by {1} on {2}", site.writes ? "write" : "read",
                        getShortName(site.op), getName(*site.pipe));
 }
 
-void Prover::doubt(FindingKind kind, Operation *op, const Twine &message,
-                   Operation *other) {
-  if (doubted.insert({op, kind}).second)
-    doubts.push_back({kind, op, message.str(), other});
+void Prover::doubt(FindingKind kind, Operation *op, const Twine &message) {
+  if (doubted.insert({op, kind, false}).second)
+    doubts.push_back({kind, op, message.str()});
+}
+
+void Prover::doubtOrder(const Site &earlier, const Site &later) {
+  bool isInPlace = later.space->isInPlace;
+  std::string message = "cannot prove that " + describe(later) + " waits for " +
+                        describe(earlier) + " or touches other bytes";
+  if (isInPlace)
+    message += ", " + describeInPlace(earlier, later);
+  doubted.insert({later.op, FindingKind::Race, isInPlace});
+  doubts.push_back(
+      {FindingKind::Race, later.op, message, earlier.op, isInPlace});
 }
 
 //===----------------------------------------------------------------------===//
@@ -166,7 +178,7 @@ bool Prover::enumerate(World &world, const Term &term,
 void Prover::step(const Touch &touch, World &world, Worlds &next) {
   SmallVector<const Place *, 3> places;
   for (const Site *site : touch.sites)
-    if (site->isContested)
+    if (site->isContested && (coversInPlace || !site->space->isInPlace))
       places.push_back(&history.getPlace(
           *site, [&](const Atom *atom) { return world.getPinned(atom); }));
 
@@ -174,16 +186,15 @@ void Prover::step(const Touch &touch, World &world, Worlds &next) {
     const Site &later = *place->site;
     world.pending.forEachRival(*place, [&](const Pending::Record &record) {
       const Site &earlier = *record.place->site;
-      if (doubted.contains({later.op, FindingKind::Race}) ||
+      bool isInPlace = later.space->isInPlace;
+      if (doubted.contains({later.op, FindingKind::Race, isInPlace}) ||
+          (isInPlace && !areInStep(program, earlier, later)) ||
           (mayOrderItself(earlier, later) &&
            world.facts.provesAtLeast(world.resolve(later.selfOrdering), 1)))
         return;
       effort -= effortOfQuestion;
       if (history.mayOverlap(*record.place, record.guard, *place, world.facts))
-        doubt(FindingKind::Race, later.op,
-              "cannot prove that " + describe(later) + " waits for " +
-                  describe(earlier) + " or touches other bytes",
-              earlier.op);
+        doubtOrder(earlier, later);
     });
   }
   for (const Place *place : places)
@@ -481,6 +492,6 @@ SmallVector<Doubt, 0> Prover::run() {
 }
 
 SmallVector<Doubt, 0> check::prove(Program &program, Operation *kernel,
-                                   bool isThorough) {
-  return Prover(program, kernel, isThorough).run();
+                                   ProofOptions options) {
+  return Prover(program, kernel, options).run();
 }

@@ -17,16 +17,21 @@ struct Doubt {
   std::string message;
   /// For a race, the earlier access.
   Operation *other = nullptr;
+  /// Whether it is about an in-place launch only.
+  bool isInPlace = false;
+};
+
+struct ProofOptions {
+  /// Remembers which branches each access came through. Few kernels need that,
+  /// and it costs more.
+  bool isThorough = false;
+  bool coversInPlace = true;
 };
 
 /// Gives nothing if no execution has a race, a deadlock, a double set or a flag
-/// left set. A proof that `isThorough` remembers which branches each access
-/// came through. Few kernels need that, and it costs more.
+/// left set.
 SmallVector<Doubt, 0> prove(Program &program, Operation *kernel,
-                            bool isThorough);
-
-/// "muls_l2 writes on V", for one.
-std::string describe(const Site &site);
+                            ProofOptions options);
 
 } // namespace mlir::ascend::check
 

@@ -39,7 +39,9 @@ void Visits::watch(Site &site, bool isOwn) const {
 
   for (unsigned index = 0; index <= numPipes; ++index) {
     PipeMask pipe = 1 << index;
-    unsigned last = std::max(writes[index], site.writes ? reads[index] : 0);
+    unsigned last = site.writes ? reads[index] : 0;
+    if (!site.writes || !site.space->isInPlace)
+      last = std::max(last, writes[index]);
     // The scalar unit orders itself, and opaque ops have their own protocol.
     if (last == 0 ||
         (pipe == getMask(site.pipe) && (site.pipe == Pipe::S || !site.pipe)))
@@ -108,7 +110,8 @@ void check::findRegions(Program &program) {
       });
       site->region = regions.size() - 1;
       (space->untraced ? getUntraced(*site) : regions.back()).add(*site);
-      getAll(*site).add(*site);
+      if (!space->isInPlace)
+        getAll(*site).add(*site);
     }
   }
 
@@ -120,7 +123,7 @@ void check::findRegions(Program &program) {
     });
     (site.space->untraced ? getAll(site) : regions[site.region])
         .watch(site, /*isOwn=*/true);
-    if (!site.space->untraced)
+    if (!site.space->untraced && !site.space->isInPlace)
       getUntraced(site).watch(site, /*isOwn=*/false);
   }
 }

@@ -18,6 +18,13 @@ const Fault *Run::find(const Fault &like) const {
   return found == faults.end() ? nullptr : found;
 }
 
+bool check::isWorthKeeping(const Fault &fault, ArrayRef<Fault> others) {
+  constexpr size_t maxFaults = 16, maxIfInPlace = 4;
+  return others.size() < (fault.isInPlace ? maxIfInPlace : maxFaults) &&
+         llvm::none_of(
+             others, [&](const Fault &other) { return other.isLike(fault); });
+}
+
 namespace {
 class Runner {
 public:

@@ -29,13 +29,20 @@ struct Fault {
   Operation *other = nullptr;
   std::string note;
   bool isRepairedByAutoSync = false;
+  /// Whether it takes an in-place launch.
+  bool isInPlace = false;
   const Requirement *requirement = nullptr;
 
   bool isLike(const Fault &fault) const {
     return kind == fault.kind && op == fault.op &&
-           isRepairedByAutoSync == fault.isRepairedByAutoSync;
+           isRepairedByAutoSync == fault.isRepairedByAutoSync &&
+           isInPlace == fault.isInPlace;
   }
 };
+
+/// Whether `fault` is worth keeping besides `others`. Those of in-place
+/// launches matter least, and must not crowd out the rest.
+bool isWorthKeeping(const Fault &fault, ArrayRef<Fault> others);
 
 struct Run {
   SmallVector<Fault, 0> faults;

@@ -244,20 +244,18 @@ Witness Searcher::explain(Trial trial, const Fault &fault) {
 }
 
 SmallVector<Witness, 0> Searcher::run(Effort effort) {
-  constexpr size_t maxWitnesses = 16;
   allow(effort);
-  SmallVector<std::pair<Trial, const Fault *>> found;
+  SmallVector<Fault, 0> faults;
+  SmallVector<Trial> trials;
   for (unsigned number = 0; number < effort.trials && steps > 0; ++number) {
     Trial trial = getTrial(number);
     for (const Fault &fault : execute(trial).faults) {
-      if (found.size() == maxWitnesses ||
-          llvm::any_of(found, [&](const auto &old) {
-            return old.second->isLike(fault);
-          }))
+      if (!isWorthKeeping(fault, faults))
         continue;
-      found.emplace_back(trial, &fault);
+      faults.push_back(fault);
+      trials.push_back(trial);
       // One fault settles the doubt.
-      if (isOfSynchronization(fault.kind) &&
+      if (isOfSynchronization(fault.kind) && !fault.isInPlace &&
           llvm::none_of(trial.inputs,
                         [](int64_t value) { return value < 0; })) {
         effort.trials = std::min(effort.trials, number + glance.trials);
@@ -267,18 +265,18 @@ SmallVector<Witness, 0> Searcher::run(Effort effort) {
     }
   }
 
-  // The flag that cures the other race of an op often cures this one too.
-  found = llvm::filter_to_vector(found, [&](const auto &entry) {
-    return !entry.second->isRepairedByAutoSync ||
-           llvm::none_of(found, [&](const auto &other) {
-             return other.second->isLike({FindingKind::Race, entry.second->op});
-           });
-  });
-
   steps = 4 * look.steps + look.passes * program.size;
-  return llvm::map_to_vector<0>(found, [&](const auto &entry) {
-    return explain(entry.first, *entry.second);
-  });
+  SmallVector<Witness, 0> witnesses;
+  for (auto [trial, fault] : llvm::zip(trials, faults)) {
+    // The flag that cures the other race of an op often cures this one too.
+    Fault plainRace{FindingKind::Race, fault.op};
+    if ((!fault.isRepairedByAutoSync && !fault.isInPlace) ||
+        llvm::none_of(faults, [&](const Fault &other) {
+          return other.isLike(plainRace);
+        }))
+      witnesses.push_back(explain(trial, fault));
+  }
+  return witnesses;
 }
 
 SmallVector<Witness, 0> check::findWitnesses(Program &program, Zeal zeal) {

@@ -24,7 +24,6 @@ static void finish(RewriterBase &rewriter, func::FuncOp kernel,
   rewriter.modifyOpInPlace(kernel, [&] {
     kernel.setPublic();
     kernel->removeAttr(eventIdsAttrName);
-    kernel->removeAttr(noAliasAttrName);
     kernel->removeAttr(coresAttrName);
     if (kernel->getAttr(chipAttrName) == module->getAttr(chipAttrName))
       kernel->removeAttr(chipAttrName);

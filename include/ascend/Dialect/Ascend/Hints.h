@@ -2,7 +2,7 @@
 //-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// These are attributes of the kernel, which `finalize` removes.
+// These are attributes of the kernel. `finalize` keeps what the checker needs.
 
 #ifndef ASCEND_DIALECT_ASCEND_HINTS_H
 #define ASCEND_DIALECT_ASCEND_HINTS_H
