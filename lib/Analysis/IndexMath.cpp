@@ -125,6 +125,11 @@ Polynomial IndexAnalysis::computeResult(Operation *op) {
     if (std::optional<Polynomial> exact = dividend.divideExactly(divisor))
       return kind == Derived::Quotient ? *exact : 0;
     int64_t constant = divisor.asConstant().value_or(0);
+    // Dividing by any positive number leads towards zero.
+    if (!divisor.asConstant() && getRange(divisor).min > 0 &&
+        (kind == Derived::Quotient || !roundsDown))
+      return makeAtom(std::max(getDepth(dividend), getDepth(divisor)),
+                      getRange(dividend).join(Interval::point(0)));
     return divide(kind, dividend + bias * (constant - 1), constant, roundsDown);
   };
   auto ifNonNegative = [&](const Polynomial &result) {

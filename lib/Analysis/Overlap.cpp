@@ -133,11 +133,26 @@ bool OverlapTest::haveSameOffsets(const ByteAccess &first,
   Polynomial gap = getSharedPart(second.offset) - getSharedPart(first.offset);
   if (!gap.isKnown())
     return true;
+  int64_t size = std::max<int64_t>(std::min(indices.getRange(first.bytes).max,
+                                            indices.getRange(second.bytes).max),
+                                   1);
+  // A step may have cut a loop in two, and the later part starts some run-time
+  // number of tiles in.
+  if (first.op->getParentOfType<scf::ForOp>() !=
+      second.op->getParentOfType<scf::ForOp>()) {
+    SmallVector<Atom> counters;
+    for (Operation *op = separation.block->getParentOp(); op;
+         op = op->getParentOp())
+      if (auto loop = dyn_cast<scf::ForOp>(op))
+        counters.push_back(indices.getIteration(loop));
+    gap = gap - gap.filter([&](const Term &term) {
+      return term.coefficient % size == 0 &&
+             llvm::none_of(counters, [&](Atom atom) { return term.has(atom); });
+    });
+  }
   // In a loop of one iteration, the strides make no difference.
   Interval range = indices.getRange(gap);
-  int64_t size = std::min(first.bytes.asConstant().value_or(1),
-                          second.bytes.asConstant().value_or(1));
-  return range.min == range.max && range.min % std::max<int64_t>(size, 1) == 0;
+  return range.min == range.max && range.min % size == 0;
 }
 
 /// The only remainder in an offset, as in `slots[i % 2 * TILE]`.

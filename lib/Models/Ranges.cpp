@@ -3,6 +3,7 @@
 
 #include "Ranges.h"
 
+#include "ascend/Hardware/Limits.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/Utils/InferIntRangeCommon.h"
@@ -17,13 +18,13 @@ static unsigned getWidth(Type type) {
 using MaybeRange = std::optional<ConstantIntRanges>;
 
 template <uint64_t least>
-static MaybeRange atLeast(Operation *, unsigned width,
+static MaybeRange ofCores(Operation *, unsigned width,
                           ArrayRef<ConstantIntRanges>) {
   // A narrower type could wrap.
   if (width < 32)
     return std::nullopt;
-  return ConstantIntRanges::fromSigned(APInt(width, least),
-                                       APInt::getSignedMaxValue(width));
+  return ConstantIntRanges::fromSigned(
+      APInt(width, least), APInt(width, 2 * ascend::maxLaunchBlocks));
 }
 
 static MaybeRange ofConstant(Operation *op, unsigned width,
@@ -78,9 +79,9 @@ struct RangeModel
 void ascend::attachRangeModel(RegisteredOperationName name) {
   StringRef text = name.getStringRef();
   if (text == "ascendc.get_block_idx")
-    name.attachInterface<RangeModel<atLeast<0>>>();
+    name.attachInterface<RangeModel<ofCores<0>>>();
   else if (text == "ascendc.get_block_num")
-    name.attachInterface<RangeModel<atLeast<1>>>();
+    name.attachInterface<RangeModel<ofCores<1>>>();
   else if (text == "emitc.constant")
     name.attachInterface<RangeModel<ofConstant>>();
   else if (text == "emitc.cast")

@@ -49,13 +49,6 @@ Value ascend::convertInteger(OpBuilder &builder, Location loc, Value value,
   return emitc::CastOp::create(builder, loc, type, value);
 }
 
-Value ascend::createIterationNumber(OpBuilder &builder, scf::ForOp loop) {
-  Value progress = builder.createOrFold<arith::SubIOp>(
-      loop.getLoc(), loop.getInductionVar(), loop.getLowerBound());
-  return builder.createOrFold<arith::DivSIOp>(loop.getLoc(), progress,
-                                              loop.getStep());
-}
-
 /// Adds the ops within `scope` that compute `value`, operands first.
 static bool collectSlice(Value value, Operation *scope,
                          SetVector<Operation *> &slice, unsigned depth = 0) {
@@ -302,10 +295,14 @@ static bool closeCounter(RewriterBase &rewriter, scf::ForOp loop,
   int64_t step = getConstantIntValue(loop.getStep()).value_or(0);
   // This form spares each iteration a division.
   Value current =
-      amount && step > 0 && *amount % step == 0
-          ? advance(rewriter.createOrFold<arith::SubIOp>(
-                        loc, loop.getInductionVar(), loop.getLowerBound()),
-                    createInteger(rewriter, loc, *amount / step, type))
+      amount && step > 0 && *amount % step == 0 &&
+              getConstantIntValue(loop.getLowerBound()).value_or(0) >= 0
+          ? advance(
+                rewriter.createOrFold<arith::SubIOp>(
+                    loc,
+                    convertInteger(rewriter, loc, loop.getInductionVar(), type),
+                    convertInteger(rewriter, loc, loop.getLowerBound(), type)),
+                createInteger(rewriter, loc, *amount / step, type))
           : advance(createIterationNumber(rewriter, loop), increment);
   rewriter.replaceAllUsesWith(carried, current);
   OpOperand *yielded = loop.getTiedLoopYieldedValue(carried);

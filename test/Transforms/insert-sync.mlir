@@ -167,6 +167,38 @@ func.func @in_place_launch(%p: !ptr, %q: !ptr) attributes {ascendc.global, ascen
   return
 }
 
+// That holds for what is left of a loop, too, such as its peeled last iteration.
+// CHECK-LABEL: @in_place_remainder
+// CHECK:      data_copy_l2
+// CHECK-NEXT: set_flag mte2_mte3
+// CHECK:      set_flag v_mte3
+// CHECK-NEXT: wait_flag v_mte3
+// CHECK-NEXT: wait_flag mte2_mte3
+// CHECK-NEXT: scf.for
+func.func @in_place_remainder(%p: !ptr, %q: !ptr, %n: i32, %last: i32)
+    attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %one = arith.constant 1.0 : f32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %y = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %y, %q : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  %b = ascend.buffer veccalc bytes 256 : !ub
+  %from = arith.muli %last, %c64 : i32
+  %in = ascendc.global_tensor.subindex %x[%from] : !gm, i32, !gm
+  ascendc.data_copy_l2 %b, %in, %c64 : !ub, !gm, i32
+  ascendc.duplicate_l2 %a, %one, %c64 : !ub, f32, i32
+  scf.for %i = %c0 to %n step %c1 : i32 {
+    %to = arith.muli %i, %c64 : i32
+    %out = ascendc.global_tensor.subindex %y[%to] : !gm, i32, !gm
+    ascendc.data_copy_l2 %out, %a, %c64 : !gm, !ub, i32
+  }
+  return
+}
+
 // CHECK-LABEL: @fence
 // CHECK:      duplicate_l2
 // CHECK-NEXT: pipe_barrier pipe_all

@@ -10,7 +10,7 @@ def opt(text, *flags, check=True):
     data = text if isinstance(text, bytes) else text.encode()
     command = ["ascend-opt", "--mlir-disable-threading", *flags]
     result = subprocess.run(command, input=data, capture_output=True, check=False)
-    assert not check or result.returncode == 0, result.stderr.decode(errors="replace")[:4000]
+    assert not check or result.returncode == 0, result.stderr.decode(errors="replace")[-4000:]
     return result
 
 

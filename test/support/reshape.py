@@ -1,5 +1,10 @@
 """Scripts for the tests of the loop steps and the pattern sets."""
 
+import tempfile
+from pathlib import Path
+
+from batch import opt
+
 EXACT_SETS = (
     "forward_stores",
     "dead_writes",
@@ -10,12 +15,12 @@ EXACT_SETS = (
     "share_scratch",
     "shrink_buffers",
 )
-FINISH = """
+SYNCHRONIZE = """
   transform.ascend.plan_memory %kernel drop_slots : !kernel
   transform.ascend.insert_sync %kernel : !kernel
   transform.ascend.finalize %kernel : !kernel
-  transform.ascend.check %kernel {strict, scheduled} : !kernel
 """
+FINISH = SYNCHRONIZE + "transform.ascend.check %kernel {strict, scheduled} : !kernel\n"
 
 
 def patterns(*names):
@@ -60,3 +65,10 @@ def make_script(steps, launches, normalize=True):
           transform.yield
         }}
       }}"""
+
+
+def schedule(module, script, *flags):
+    """The module after the script."""
+    with tempfile.NamedTemporaryFile("w", suffix=".mlir") as file:
+        Path(file.name).write_text(script)
+        return opt(module, f"--schedule={file.name}", *flags).stdout.decode()

@@ -14,6 +14,8 @@ inline constexpr int64_t maxCopyRows = 4095;
 inline constexpr int64_t maxRepeatStride = 255;
 /// The elements between two rows of a matrix that is copied into fractals.
 inline constexpr int64_t maxNd2NzPitch = 65535;
+/// The blocks of one launch. In a mixed kernel, each has two vector cores.
+inline constexpr int64_t maxLaunchBlocks = 65535;
 /// Mmad addresses its result in these units, though Fixpipe takes finer ones.
 inline constexpr int64_t mmadResultAlignment = 1024;
 

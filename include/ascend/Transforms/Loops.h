@@ -17,9 +17,26 @@ inline constexpr int64_t maxUnrolledOps = 200'000;
 /// one, or one whose step is known not to be positive.
 DiagnosedSilenceableFailure requireCountable(scf::ForOp loop, StringRef step);
 
-/// The number of iterations, or some number below one if there are none. With
-/// `from`, it counts from that value of the induction variable.
-Value createTripCount(OpBuilder &builder, scf::ForOp loop, Value from = {});
+/// How many steps lead from `from` to `to` or just past it; below one if `to`
+/// is not ahead. Nothing on the way overflows.
+Value createStepCount(OpBuilder &builder, Location location, Value from,
+                      Value to, Value step);
+
+/// The number of iterations, or some number below one if there are none.
+Value createTripCount(OpBuilder &builder, scf::ForOp loop);
+
+/// The number of the current iteration from zero, in the loop's own type. The
+/// loop must be a signed one.
+Value createIterationNumber(OpBuilder &builder, scf::ForOp loop);
+
+/// What the induction variable is in the iteration of that number.
+Value createInductionValue(OpBuilder &builder, scf::ForOp loop,
+                           Value iteration);
+
+/// Makes `loop` count from zero to `trips` in steps of `factor`; its body keeps
+/// the old values. Unlike those, the count is far from overflowing.
+void renumber(RewriterBase &rewriter, scf::ForOp loop, Value trips,
+              int64_t factor = 1);
 
 /// A constant of the loop's own integer type.
 Value createLoopConstant(OpBuilder &builder, scf::ForOp loop, int64_t value);
@@ -45,13 +62,11 @@ SmallVector<Value> createGuarded(OpBuilder &builder, Location location,
 /// and gives what it yields.
 using BodyBuilder = function_ref<SmallVector<Value>(Value, ValueRange)>;
 
-/// A loop over as many whole groups of `factor` iterations as the first `trips`
-/// iterations of `loop` hold.
-scf::ForOp createGroupedLoop(OpBuilder &builder, scf::ForOp loop, Value trips,
-                             int64_t factor, BodyBuilder buildBody);
-
-/// Makes `loop` go on from where such a loop ends.
-void resumeAfter(RewriterBase &rewriter, scf::ForOp loop, scf::ForOp grouped);
+/// Makes a loop over the whole groups of `factor` iterations of `loop`, or of
+/// its first `limit`, and lets `loop` go on from there.
+scf::ForOp splitOffGroups(RewriterBase &rewriter, scf::ForOp loop,
+                          int64_t factor, BodyBuilder buildBody,
+                          Value limit = {});
 
 /// Copies the body for one iteration, and gives what that yields.
 SmallVector<Value> cloneIteration(OpBuilder &builder, scf::ForOp loop,

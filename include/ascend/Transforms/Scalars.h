@@ -14,10 +14,6 @@ namespace mlir::ascend {
 Value createInteger(OpBuilder &builder, Location loc, int64_t value, Type type);
 Value convertInteger(OpBuilder &builder, Location loc, Value value, Type type);
 
-/// The number of the current iteration from zero, in the type of the induction
-/// variable. The loop must be a signed one.
-Value createIterationNumber(OpBuilder &builder, scf::ForOp loop);
-
 /// Whether `value` can be computed before `op`, from what is known there.
 bool canComputeBefore(Value value, Operation *op);
 /// Computes it there, leaving the insertion point just before `op`.

@@ -1,5 +1,4 @@
-//===- ExpandPipeline.cpp - Rewrites a loop so that its early stages run ahead
-//-===//
+//===- ExpandPipeline.cpp - Lets the early stages of a loop run ahead -----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Every early stage is guarded by the trip count. That needs no epilogue, and
@@ -19,13 +18,11 @@ class Expander {
 public:
   Expander(RewriterBase &rewriter, const PipelinePlan &plan)
       : rewriter(rewriter), plan(plan), loop(plan.loop),
-        location(loop.getLoc()), lowerBound(loop.getLowerBound()),
-        step(loop.getStep()) {}
+        location(loop.getLoc()) {}
 
   void run();
 
 private:
-  Value createIndex(Value iteration);
   void emitStage(int64_t lead, Value iteration);
   void cloneSlice(ArrayRef<Operation *> ops, const DenseSet<Operation *> &slice,
                   Value iteration, IRMapping &mapping);
@@ -34,7 +31,7 @@ private:
   const PipelinePlan &plan;
   scf::ForOp loop;
   Location location;
-  Value lowerBound, step, trips;
+  Value trips;
   /// The body as it was.
   SmallVector<Operation *> body;
 };
@@ -43,12 +40,6 @@ private:
 static SmallVector<Operation *> listOps(Block &block) {
   return SmallVector<Operation *>(
       llvm::make_pointer_range(block.without_terminator()));
-}
-
-Value Expander::createIndex(Value iteration) {
-  return rewriter.createOrFold<arith::AddIOp>(
-      location, rewriter.createOrFold<arith::MulIOp>(location, iteration, step),
-      lowerBound);
 }
 
 void Expander::cloneSlice(ArrayRef<Operation *> ops,
@@ -95,7 +86,8 @@ void Expander::emitStage(int64_t lead, Value iteration) {
     rewriter.setInsertionPointToStart(branch.thenBlock());
   }
   IRMapping mapping;
-  mapping.map(loop.getInductionVar(), createIndex(iteration));
+  mapping.map(loop.getInductionVar(),
+              createInductionValue(rewriter, loop, iteration));
   cloneSlice(body, plan.slices[lead], iteration, mapping);
 }
 
@@ -128,7 +120,7 @@ void Expander::run() {
     for (OpOperand *use : uses)
       rewriter.modifyOpInPlace(use->getOwner(), [&] { use->set(value); });
   };
-  redirect(indexUses, createIndex(counter));
+  redirect(indexUses, createInductionValue(rewriter, loop, counter));
   for (auto [op, slots] : plan.rings) {
     auto buffer = cast<BufferOp>(op);
     rewriter.setInsertionPoint(buffer);

@@ -3,6 +3,7 @@
 
 #include "ascend/Transforms/Loops.h"
 
+#include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IRMapping.h"
@@ -30,18 +31,93 @@ Value ascend::createLoopConstant(OpBuilder &builder, scf::ForOp loop,
       builder.getIntegerAttr(loop.getStep().getType(), value));
 }
 
-Value ascend::createTripCount(OpBuilder &builder, scf::ForOp loop, Value from) {
-  Location location = loop.getLoc();
+/// `(to - from) / step`, in 64 bits unless `fits`.
+static Value createQuotient(OpBuilder &builder, Location location, Value from,
+                            Value to, Value step, bool roundsUp, bool fits) {
+  Type type = step.getType(), wide = type;
+  // Upstream's folders would wrap a sum with a very negative constant.
+  if ((!fits || getConstantIntValue(from).value_or(0) < 0) &&
+      (type.isIndex() || type.getIntOrFloatBitWidth() < 64))
+    wide = builder.getI64Type();
+  for (Value *value : {&from, &to, &step})
+    *value = convertInteger(builder, location, *value, wide);
+  Value span = builder.createOrFold<arith::SubIOp>(location, to, from);
+  if (roundsUp)
+    span = builder.createOrFold<arith::AddIOp>(
+        location, span,
+        builder.createOrFold<arith::SubIOp>(
+            location, step, createInteger(builder, location, 1, wide)));
+  return convertInteger(
+      builder, location,
+      builder.createOrFold<arith::DivSIOp>(location, span, step), type);
+}
+
+Value ascend::createStepCount(OpBuilder &builder, Location location, Value from,
+                              Value to, Value step) {
+  std::optional<int64_t> start = getConstantIntValue(from);
+  if (start >= 0 && getConstantIntValue(step).value_or(0) - 1 == start)
+    return builder.createOrFold<arith::DivSIOp>(location, to, step);
+  constexpr int64_t safe = 1 << 30;
+  IndexAnalysis indices;
+  Polynomial distance = indices.get(to) - indices.get(from);
+  Interval span = indices.getRange(distance);
+  // Ascend C's index is unsigned.
+  if (start != 0 && span.min < (step.getType().isIndex() ? 0 : -safe))
+    to = builder.createOrFold<arith::MaxSIOp>(location, to, from);
+  bool isExact = distance.divideExactly(indices.get(step)).has_value();
+  bool fits = isOneInteger(step) || (isExact && start == 0) ||
+              std::max(span.max, indices.getRange(step).max) < safe;
+  return createQuotient(builder, location, from, to, step,
+                        /*roundsUp=*/!isExact, fits);
+}
+
+Value ascend::createTripCount(OpBuilder &builder, scf::ForOp loop) {
+  Value from = loop.getLowerBound(), to = loop.getUpperBound();
   if (std::optional<APInt> trips = loop.getStaticTripCount();
-      !from && trips && trips->isNonNegative())
+      trips && trips->isNonNegative())
     return createLoopConstant(builder, loop, trips->getSExtValue());
-  Value span = builder.createOrFold<arith::SubIOp>(
-      location, loop.getUpperBound(), from ? from : loop.getLowerBound());
-  Value rounding = builder.createOrFold<arith::SubIOp>(
-      location, loop.getStep(), createLoopConstant(builder, loop, 1));
-  return builder.createOrFold<arith::DivSIOp>(
-      location, builder.createOrFold<arith::AddIOp>(location, span, rounding),
-      loop.getStep());
+  // The loop's own last value fits, and so does all before the next multiple.
+  if (isZeroInteger(from) &&
+      llvm::isPowerOf2_64(getConstantIntValue(loop.getStep()).value_or(0)))
+    return createQuotient(builder, loop.getLoc(), from, to, loop.getStep(),
+                          /*roundsUp=*/true, /*fits=*/true);
+  return createStepCount(builder, loop.getLoc(), from, to, loop.getStep());
+}
+
+Value ascend::createIterationNumber(OpBuilder &builder, scf::ForOp loop) {
+  bool fits =
+      isOneInteger(loop.getStep()) || getConstantIntValue(loop.getLowerBound());
+  return createQuotient(builder, loop.getLoc(), loop.getLowerBound(),
+                        loop.getInductionVar(), loop.getStep(),
+                        /*roundsUp=*/false, fits);
+}
+
+Value ascend::createInductionValue(OpBuilder &builder, scf::ForOp loop,
+                                   Value iteration) {
+  return builder.createOrFold<arith::AddIOp>(
+      loop.getLoc(),
+      builder.createOrFold<arith::MulIOp>(loop.getLoc(), iteration,
+                                          loop.getStep()),
+      loop.getLowerBound());
+}
+
+void ascend::renumber(RewriterBase &rewriter, scf::ForOp loop, Value trips,
+                      int64_t factor) {
+  OpBuilder::InsertionGuard guard(rewriter);
+  Value counter = loop.getInductionVar();
+  auto uses = llvm::to_vector(llvm::make_pointer_range(counter.getUses()));
+  rewriter.setInsertionPointToStart(loop.getBody());
+  Value original = createInductionValue(rewriter, loop, counter);
+  for (OpOperand *use : uses)
+    rewriter.modifyOpInPlace(use->getOwner(), [&] { use->set(original); });
+  rewriter.setInsertionPoint(loop);
+  Value zero = createLoopConstant(rewriter, loop, 0),
+        step = createLoopConstant(rewriter, loop, factor);
+  rewriter.modifyOpInPlace(loop, [&] {
+    loop.setLowerBound(zero);
+    loop.setUpperBound(trips);
+    loop.setStep(step);
+  });
 }
 
 Value ascend::createSteps(OpBuilder &builder, scf::ForOp loop, int64_t count) {
@@ -87,30 +163,36 @@ ascend::createGuarded(OpBuilder &builder, Location location, Value condition,
   return branch.getResults();
 }
 
-scf::ForOp ascend::createGroupedLoop(OpBuilder &builder, scf::ForOp loop,
-                                     Value trips, int64_t factor,
-                                     BodyBuilder buildBody) {
+scf::ForOp ascend::splitOffGroups(RewriterBase &rewriter, scf::ForOp loop,
+                                  int64_t factor, BodyBuilder buildBody,
+                                  Value limit) {
   Location location = loop.getLoc();
+  Value trips = createTripCount(rewriter, loop);
+  Value usable =
+      limit ? rewriter.createOrFold<arith::MinSIOp>(location, trips, limit)
+            : trips;
+  Value size = createLoopConstant(rewriter, loop, factor);
   // Division rounds towards zero, so an empty loop leaves both loops empty.
-  Value groups = builder.createOrFold<arith::DivSIOp>(
-      location, trips, createLoopConstant(builder, loop, factor));
-  Value stride = createSteps(builder, loop, factor);
-  Value end = builder.createOrFold<arith::AddIOp>(
-      location, loop.getLowerBound(),
-      builder.createOrFold<arith::MulIOp>(location, groups, stride));
-  return scf::ForOp::create(
-      builder, location, loop.getLowerBound(), end, stride, loop.getInitArgs(),
+  Value groups = rewriter.createOrFold<arith::DivSIOp>(location, usable, size);
+  Value taken = rewriter.createOrFold<arith::MulIOp>(location, groups, size);
+  Value end = createInductionValue(rewriter, loop, taken);
+  auto grouped = scf::ForOp::create(
+      rewriter, location, loop.getLowerBound(), end,
+      createSteps(rewriter, loop, factor), loop.getInitArgs(),
       [&](OpBuilder &, Location, Value first, ValueRange carried) {
-        scf::YieldOp::create(builder, location, buildBody(first, carried));
+        scf::YieldOp::create(rewriter, location, buildBody(first, carried));
       });
-}
-
-void ascend::resumeAfter(RewriterBase &rewriter, scf::ForOp loop,
-                         scf::ForOp grouped) {
+  // A multiple of a run-time step may overflow, but only if there is no group.
+  if (!getConstantIntValue(loop.getStep())) {
+    renumber(rewriter, grouped, groups);
+    renumber(rewriter, loop, trips);
+    end = taken;
+  }
   rewriter.modifyOpInPlace(loop, [&] {
-    loop.setLowerBound(grouped.getUpperBound());
+    loop.setLowerBound(end);
     loop.getInitArgsMutable().assign(grouped.getResults());
   });
+  return grouped;
 }
 
 SmallVector<Value> ascend::cloneIteration(OpBuilder &builder, scf::ForOp loop,

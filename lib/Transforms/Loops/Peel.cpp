@@ -6,6 +6,7 @@
 #include "ascend/Transforms/Reshape.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -27,24 +28,24 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
   OpBuilder::InsertionGuard guard(rewriter);
   rewriter.setInsertionPoint(loop);
   Location location = loop.getLoc();
-  auto advance = [&](Value start, Value steps) {
-    return rewriter.createOrFold<arith::AddIOp>(
-        location, start,
-        rewriter.createOrFold<arith::MulIOp>(location, steps, loop.getStep()));
-  };
   auto constant = [&](int64_t value) {
     return createLoopConstant(rewriter, loop, value);
   };
-  Value trips = createTripCount(rewriter, loop), start = loop.getLowerBound();
+  Value trips = createTripCount(rewriter, loop);
+  // The bound after the peeled iterations is computed even if they never run.
+  std::optional<int64_t> start = getConstantIntValue(loop.getLowerBound()),
+                         step = getConstantIntValue(loop.getStep());
+  if (!fromBack && !(start && step && *start <= INT32_MAX - count * *step))
+    renumber(rewriter, loop, trips);
+
   SmallVector<Value> carried = loop.getInitArgs();
   SmallVector<OpOperand *> oldUses;
   if (fromBack) {
-    // With too few iterations, this is negative.
-    Value kept =
-        rewriter.createOrFold<arith::SubIOp>(location, trips, constant(count));
-    Value end = advance(start, rewriter.createOrFold<arith::MaxSIOp>(
-                                   location, kept, constant(0)));
-    start = advance(start, kept);
+    Value kept = rewriter.createOrFold<arith::SubIOp>(
+        location,
+        rewriter.createOrFold<arith::MaxSIOp>(location, trips, constant(count)),
+        constant(count));
+    Value end = createInductionValue(rewriter, loop, kept);
     rewriter.modifyOpInPlace(loop, [&] { loop.setUpperBound(end); });
     carried = loop.getResults();
     llvm::append_range(oldUses, llvm::make_pointer_range(loop->getUses()));
@@ -52,11 +53,16 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
   }
 
   for (int64_t index : llvm::seq(count)) {
+    Value needed = constant(fromBack ? count - index : index + 1);
     Value runs = rewriter.createOrFold<arith::CmpIOp>(
-        location, arith::CmpIPredicate::sge, trips,
-        constant(fromBack ? count - index : index + 1));
+        location, arith::CmpIPredicate::sge, trips, needed);
     carried = createGuarded(rewriter, location, runs, carried, [&] {
-      return cloneIteration(rewriter, loop, advance(start, constant(index)),
+      Value iteration =
+          fromBack
+              ? rewriter.createOrFold<arith::SubIOp>(location, trips, needed)
+              : constant(index);
+      return cloneIteration(rewriter, loop,
+                            createInductionValue(rewriter, loop, iteration),
                             carried);
     });
   }
@@ -67,7 +73,7 @@ DiagnosedSilenceableFailure ascend::peel(RewriterBase &rewriter,
     });
   if (!fromBack)
     rewriter.modifyOpInPlace(loop, [&] {
-      loop.setLowerBound(advance(start, constant(count)));
+      loop.setLowerBound(createInductionValue(rewriter, loop, constant(count)));
       loop.getInitArgsMutable().assign(carried);
     });
   return allowed;

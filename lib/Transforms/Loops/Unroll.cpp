@@ -31,9 +31,8 @@ DiagnosedSilenceableFailure ascend::unroll(RewriterBase &rewriter,
   auto offsets = llvm::map_to_vector(llvm::seq(factor), [&](int64_t count) {
     return createSteps(rewriter, loop, count);
   });
-  result.main = createGroupedLoop(
-      rewriter, loop, createTripCount(rewriter, loop), factor,
-      [&](Value first, ValueRange arguments) {
+  result.main = splitOffGroups(
+      rewriter, loop, factor, [&](Value first, ValueRange arguments) {
         SmallVector<Value> carried = arguments;
         for (Value offset : offsets)
           carried = cloneIteration(rewriter, loop,
@@ -43,12 +42,10 @@ DiagnosedSilenceableFailure ascend::unroll(RewriterBase &rewriter,
         return carried;
       });
 
-  if (trips && trips->urem(factor) == 0) {
+  if (trips && trips->urem(factor) == 0)
     rewriter.replaceOp(loop, result.main);
-    return allowed;
-  }
-  resumeAfter(rewriter, loop, result.main);
-  result.remainder = loop;
+  else
+    result.remainder = loop;
   return allowed;
 }
 

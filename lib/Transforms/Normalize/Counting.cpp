@@ -5,6 +5,7 @@
 #include "Transforms/Normalize/Counting.h"
 
 #include "ascend/Analysis/IndexMath.h"
+#include "ascend/Transforms/Loops.h"
 #include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"

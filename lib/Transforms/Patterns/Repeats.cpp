@@ -122,12 +122,14 @@ static void rewrite(RewriterBase &rewriter, const Widening &widening,
       rewriter, rows, [&](Value first, ValueRange arguments) {
         OpFoldResult count = rewriter.getI32IntegerAttr(rows);
         if (!trips || trips->urem(rows))
-          count = convertInteger(rewriter, location,
-                                 rewriter.createOrFold<arith::MinSIOp>(
-                                     location,
-                                     createTripCount(rewriter, loop, first),
-                                     createLoopConstant(rewriter, loop, rows)),
-                                 rewriter.getI32Type());
+          count = convertInteger(
+              rewriter, location,
+              rewriter.createOrFold<arith::MinSIOp>(
+                  location,
+                  createStepCount(rewriter, location, first,
+                                  loop.getUpperBound(), loop.getStep()),
+                  createLoopConstant(rewriter, loop, rows)),
+              rewriter.getI32Type());
         return widening.emit(rewriter, first, arguments, count);
       });
   widening.eraseReplaced(rewriter);

@@ -129,9 +129,6 @@ IRMapping TileLoop::startCopy(OpBuilder &builder, Value inductionVar) const {
 }
 
 Value TileLoop::createFullTrips(OpBuilder &builder) const {
-  Value trips = createTripCount(builder, loop);
-  if (!ragged)
-    return trips;
   Location location = loop.getLoc();
   auto constant = [&](int64_t value) {
     return createLoopConstant(builder, loop, value);
@@ -140,14 +137,9 @@ Value TileLoop::createFullTrips(OpBuilder &builder) const {
   mapping.map(loop.getInductionVar(), loop.getLowerBound());
   mapping.map(loop.getRegionIterArgs(), loop.getInitArgs());
   Value left = createAtEntry(builder, loop, ragged->left, mapping);
-  Value full = builder.createOrFold<arith::DivSIOp>(
-      location,
-      builder.createOrFold<arith::AddIOp>(
-          location, left, constant(ragged->fall - ragged->tile)),
-      constant(ragged->fall));
-  return builder.createOrFold<arith::MinSIOp>(
-      location, trips,
-      builder.createOrFold<arith::MaxSIOp>(location, full, constant(0)));
+  Value full = createStepCount(builder, location, constant(ragged->tile - 1),
+                               left, constant(ragged->fall));
+  return builder.createOrFold<arith::MaxSIOp>(location, full, constant(0));
 }
 
 void TileLoop::replaceBody(RewriterBase &rewriter, int64_t factor,
@@ -163,6 +155,10 @@ void TileLoop::replaceBody(RewriterBase &rewriter, int64_t factor,
     rewriter.eraseOp(op);
   eraseDeadOps(rewriter, *body);
   rewriter.setInsertionPoint(loop);
+  // A last group that is not whole would step further than the loop did.
+  if (std::optional<APInt> trips = loop.getStaticTripCount();
+      factor > 1 && (!trips || trips->urem(factor)))
+    return renumber(rewriter, loop, createTripCount(rewriter, loop), factor);
   Value step = createSteps(rewriter, loop, factor);
   rewriter.modifyOpInPlace(loop, [&] { loop.setStep(step); });
 }
@@ -176,9 +172,9 @@ Unrolled TileLoop::rebuild(RewriterBase &rewriter, int64_t factor,
   }
   OpBuilder::InsertionGuard guard(rewriter);
   rewriter.setInsertionPoint(loop);
-  scf::ForOp main = createGroupedLoop(rewriter, loop, createFullTrips(rewriter),
-                                      factor, buildBody);
+  scf::ForOp main =
+      splitOffGroups(rewriter, loop, factor, buildBody,
+                     ragged ? createFullTrips(rewriter) : nullptr);
   eraseDeadOps(rewriter, *main.getBody());
-  resumeAfter(rewriter, loop, main);
   return {main, loop};
 }

@@ -53,6 +53,7 @@ private:
   std::optional<Ragged> matchRagged(Operation *op) const;
   std::optional<bool> decide(Value condition) const;
   void flatten(Block &block);
+  /// How many tiles of a ragged loop would be whole if it had no end.
   Value createFullTrips(OpBuilder &builder) const;
 
   KernelAccesses &kernel;

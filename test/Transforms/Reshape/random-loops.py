@@ -7,11 +7,8 @@ Usage: random-loops.py [KERNELS [SEED]]
 import random
 import re
 import sys
-import tempfile
-from pathlib import Path
 
-from batch import opt
-from reshape import EXACT_SETS, make_script, on_loops, patterns
+from reshape import EXACT_SETS, make_script, on_loops, patterns, schedule
 
 ARENA = 6144  # Elements in each long-lived buffer: enough for any view below.
 LAUNCHES = [f"{{scalars = [{low}, {high}]}}" for low, high in [(0, 7), (1, 8), (3, 4), (5, 2)]]
@@ -180,10 +177,8 @@ class Kernel:
 
 def apply(module, steps, launches=()):
     """The kernels after `steps`, with their scalar code tidied."""
-    with tempfile.NamedTemporaryFile("w", suffix=".mlir") as script:
-        Path(script.name).write_text(make_script(steps, launches, normalize=False))
-        output = opt(module, f"--schedule={script.name}", "--canonicalize", "--cse").stdout
-    return output.decode()
+    script = make_script(steps, launches, normalize=False)
+    return schedule(module, script, "--canonicalize", "--cse")
 
 
 def get_instructions(module):
