@@ -8,6 +8,7 @@
 #include "ascend/Dialect/EmitAsc/EmitAsc.h"
 #include "ascend/Models/Models.h"
 #include "ascend/Passes/Passes.h"
+#include "ascend/Schedules/HandleChecks.h"
 #include "ascend/TransformOps/BufferOps.h"
 #include "ascend/TransformOps/CheckOps.h"
 #include "ascend/TransformOps/ChooseOps.h"
@@ -47,6 +48,7 @@ void ascend::registerDialects(DialectRegistry &registry) {
   registerSimulateOps(registry);
   registerEmitOps(registry);
   registerLinalgOps(registry);
+  registerHandleChecks(registry);
   registerHandleTypes(registry);
   registerQueryOps(registry);
   registerStageOps(registry);

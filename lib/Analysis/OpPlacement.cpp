@@ -46,6 +46,8 @@ static Value getSource(Value tensor) {
 }
 
 static std::optional<Memory> traceMemory(Value tensor) {
+  if (isa<ascendc::GlobalTensorType>(tensor.getType()))
+    return Memory::GM;
   // Outside a function, values may be defined in terms of one another.
   llvm::SmallDenseSet<Value> seen;
   while (Value source =
@@ -54,12 +56,18 @@ static std::optional<Memory> traceMemory(Value tensor) {
   return getMemoryOfRoot(tensor);
 }
 
-/// Chips differ in sizes and costs, but not in which pipe runs an op.
+/// Chips differ in sizes and costs, but not in which pipe runs an op. Nor do
+/// modes and changes to objects, which would take the whole kernel to find.
 static Behavior describe(Operation *op) {
   auto modelled = dyn_cast<MachineOpInterface>(op);
-  Behavior behavior;
-  if (modelled)
-    behavior = modelled.getBehavior({getDefaultChip(), traceMemory});
+  if (!modelled)
+    return {};
+  BehaviorMemo memo;
+  memo.modes[op->getParentOfType<FunctionOpInterface>()] = State::None;
+  for (Value operand : op->getOperands())
+    memo.mutations[operand] = Mutation::Never;
+  Behavior behavior =
+      modelled.getBehavior({getDefaultChip(), traceMemory, &memo});
   return behavior.opaque ? Behavior() : behavior;
 }
 
@@ -76,10 +84,6 @@ static bool touches(Operation *op, Memory memory, bool Access::*how) {
 }
 
 bool ascend::readsMemory(Operation *op, Memory memory) {
-  // Whether a store is atomic, and so reads, depends on the rest of the kernel.
-  std::optional<std::pair<Memory, Memory>> direction = getCopyDirection(op);
-  if (direction && memory == Memory::GM)
-    return direction->first == memory;
   return touches(op, memory, &Access::reads);
 }
 

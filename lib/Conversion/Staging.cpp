@@ -240,6 +240,50 @@ static void chooseDestinations(RewriterBase &rewriter, func::FuncOp function) {
   }
 }
 
+/// For each operand, bufferization looks at all uses of its tile.
+static constexpr size_t maxReaders = 64;
+
+/// The reads of each tile that has many, and that nothing else uses or writes.
+static SmallVector<SmallVector<OpOperand *>>
+findSharedTiles(func::FuncOp function) {
+  auto isRead = [](OpOperand &use) {
+    auto user = dyn_cast<linalg::GenericOp>(use.getOwner());
+    return user && user.isDpsInput(&use);
+  };
+  SmallVector<SmallVector<OpOperand *>> shared;
+  function.walk([&](Operation *op) {
+    auto generic = dyn_cast<linalg::GenericOp>(op);
+    bool isNew = generic ? isa_and_present<tensor::EmptyOp>(
+                               generic.getDpsInits()[0].getDefiningOp())
+                         : isa<bufferization::AllocTensorOp>(op);
+    if (isNew && op->getResult(0).hasNUsesOrMore(maxReaders + 1) &&
+        llvm::all_of(op->getUses(), isRead))
+      shared.emplace_back(llvm::make_pointer_range(op->getUses()));
+  });
+  return shared;
+}
+
+/// Gives each few reads a name of their own for the tile, which bufferization
+/// takes to be another.
+static void renameSharedTile(RewriterBase &rewriter,
+                             ArrayRef<OpOperand *> reads) {
+  Value tile = reads.front()->get(), name;
+  auto type = cast<RankedTensorType>(tile.getType());
+  rewriter.setInsertionPointAfterValue(tile);
+  Value buffer = bufferization::ToBufferOp::create(
+      rewriter, tile.getLoc(),
+      MemRefType::get(
+          type.getShape(), type.getElementType(), AffineMap(),
+          getMemorySpace(rewriter.getContext(), TPosition::VECCALC)),
+      tile, /*read_only=*/true);
+  for (auto [index, read] : llvm::enumerate(reads)) {
+    if (index % maxReaders == 0)
+      name = bufferization::ToTensorOp::create(rewriter, tile.getLoc(), type,
+                                               buffer, /*restrict=*/true);
+    read->set(name);
+  }
+}
+
 /// An accumulator must end an iteration where it began it.
 static void keepAccumulatorsInPlace(RewriterBase &rewriter,
                                     func::FuncOp function) {
@@ -298,7 +342,10 @@ static LogicalResult stage(RewriterBase &rewriter, func::FuncOp function,
     return stageOnCubeCore(rewriter, function, refuse);
   loadInputs(rewriter, function);
   keepAccumulatorsInPlace(rewriter, function);
+  SmallVector<SmallVector<OpOperand *>> shared = findSharedTiles(function);
   chooseDestinations(rewriter, function);
+  for (ArrayRef<OpOperand *> reads : shared)
+    renameSharedTile(rewriter, reads);
   return success();
 }
 

@@ -35,7 +35,8 @@ static void addValueEffects(Operation *op, const Model &model,
     Value value = operand.get();
     // A constructor copies the arrays that it is given.
     if (isObject(value.getType())
-            ? getMutation(value, maxExaminedUses) == Mutation::Anytime
+            ? value.hasNUsesOrMore(maxExaminedUses + 1) ||
+                  getMutation(value) == Mutation::Anytime
             : isa<BaseMemRefType>(value.getType()) && !model.getView)
       effects.emplace_back(MemoryEffects::Read::get(), &operand);
   }

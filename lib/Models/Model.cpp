@@ -30,6 +30,14 @@ const Model *ModelTable::lookup(OperationName name) {
       addFamily(table);
     return table;
   }();
-  auto found = table.models.find(name.getStringRef());
-  return found == table.models.end() ? nullptr : &found->second;
+  // Hashing the name each time would be a large part of every analysis.
+  static thread_local DenseMap<TypeID, const Model *> known;
+  if (!name.isRegistered())
+    return nullptr;
+  auto [entry, isNew] = known.try_emplace(name.getTypeID());
+  if (isNew)
+    if (auto found = table.models.find(name.getStringRef());
+        found != table.models.end())
+      entry->second = &found->second;
+  return entry->second;
 }

@@ -28,7 +28,7 @@ static bool mayChange(OpOperand &use) {
          !user->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(user);
 }
 
-Mutation ascend::getMutation(Value object, unsigned maxUses) {
+Mutation ascend::getMutation(Value object) {
   // What an opaque op yields may be a reference to something else.
   if (Operation *maker = object.getDefiningOp())
     if (const Model *model = ModelTable::lookup(maker->getName());
@@ -38,8 +38,7 @@ Mutation ascend::getMutation(Value object, unsigned maxUses) {
   Block *block = object.getParentBlock();
   Operation *lastChange = nullptr;
   for (OpOperand &use : object.getUses()) {
-    if (maxUses-- == 0)
-      return Mutation::Anytime;
+
     if (!mayChange(use))
       continue;
     Operation *user = use.getOwner();

@@ -12,9 +12,8 @@ namespace mlir::ascend {
 /// Whether values of the type are C++ objects that ops can change in place.
 bool isObject(Type type);
 
-/// When `object` changes. One with more than `maxUses` uses is not examined,
-/// and may change at any time.
-Mutation getMutation(Value object, unsigned maxUses = ~0u);
+/// When `object` changes. This looks at all its uses.
+Mutation getMutation(Value object);
 
 /// The registers that may be out of their default mode when an op of
 /// `scope`, a function or a module, runs: the mask in counter mode, and atomic

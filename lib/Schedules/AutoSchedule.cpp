@@ -22,24 +22,23 @@ LogicalResult ascend::runAutoSchedule(Operation *root) {
       getAutoScheduleScript(), "AutoSchedule.mlir", root->getContext());
   if (failed(script))
     return failure();
-  script->trust();
+
   return script->run(root);
 }
 
-/// The kernels and modules that hold `ops`, none within another: scheduling a
-/// kernel erases the ops in it.
-static SmallVector<Operation *> findRoots(ArrayRef<Operation *> ops) {
-  SetVector<Operation *> holders;
-  for (Operation *op : ops) {
-    auto function = op->getParentOfType<func::FuncOp>();
-    holders.insert(function ? function.getOperation() : op);
-  }
-  return llvm::filter_to_vector(holders, [&](Operation *root) {
-    for (Operation *op = root->getParentOp(); op; op = op->getParentOp())
-      if (holders.contains(op))
-        return false;
-    return !getKernels(root).empty();
-  });
+/// Finishing a kernel reads its whole module, so one run takes all kernels of a
+/// module where it can.
+static SmallVector<Operation *> findRoots(ArrayRef<func::FuncOp> kernels) {
+  llvm::MapVector<Operation *, SmallVector<func::FuncOp>> byModule;
+  for (func::FuncOp kernel : kernels)
+    byModule[kernel->getParentOp()].push_back(kernel);
+  SmallVector<Operation *> roots;
+  for (auto &[module, chosen] : byModule)
+    if (module && getKernels(module).size() == chosen.size())
+      roots.push_back(module);
+    else
+      llvm::append_range(roots, chosen);
+  return roots;
 }
 
 DiagnosedSilenceableFailure
@@ -47,7 +46,7 @@ AutoScheduleOp::apply(transform::TransformRewriter &,
                       transform::TransformResults &results,
                       transform::TransformState &state) {
   SmallVector<func::FuncOp> kernels = getKernelsOf(state, getTarget());
-  for (Operation *root : findRoots(getDistinctOps(state, getTarget())))
+  for (Operation *root : findRoots(kernels))
     if (failed(runAutoSchedule(root)))
       return DiagnosedSilenceableFailure::definiteFailure();
   results.set(cast<OpResult>(getKernels()), kernels);

@@ -4,6 +4,7 @@
 #include "ascend/Schedules/Script.h"
 
 #include "ascend/Hardware/Chip.h"
+#include "ascend/Schedules/HandleChecks.h"
 #include "ascend/Support/Limits.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -166,12 +167,14 @@ LogicalResult Script::run(Operation *payload, ArrayRef<Attribute> parameters,
   if (failed(guardAlternatives(guarded.getModule(), sequence.getArgument(0))))
     return failure();
 
+  insertHandleChecks(guarded.getModule());
+
   RaggedArray<transform::MappedValue> bindings;
   for (Attribute parameter : parameters)
     bindings.push_back(ArrayRef<transform::MappedValue>{parameter});
   return transform::applyTransforms(
       payload, sequence, bindings,
-      transform::TransformOptions().enableExpensiveChecks(!isTrusted),
+      transform::TransformOptions().enableExpensiveChecks(false),
       /*enforceToplevelTransformOp=*/false);
 }
 

@@ -5,6 +5,7 @@
 
 #include "Scripting/Payload.h"
 #include "Scripting/ScriptMemory.h"
+#include "ascend/Schedules/HandleChecks.h"
 #include "mlir/CAPI/Rewrite.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
@@ -28,30 +29,19 @@ static bool writesPayload(const MemoryEffects::EffectInstance &effect) {
          isa<transform::PayloadIRResource>(effect.getResource());
 }
 
-/// `foreach` works from a copy of its handle, so an op that one iteration
-/// erases still comes up in a later one. The handle itself has forgotten it.
 static bool isGivenErasedOp(Operation *op, transform::TransformState &state) {
-  auto loop = dyn_cast<transform::ForeachOp>(op->getParentOp());
-  if (!loop)
+  if (!isa<transform::ForeachOp>(op->getParentOp()))
     return false;
   // After a replacement in this iteration, only the argument is up to date.
   for (Operation *earlier = op; (earlier = earlier->getPrevNode());)
     if (transform::doesModifyPayload(
             cast<transform::TransformOpInterface>(earlier)))
       return false;
-  for (auto [target, argument] :
-       llvm::zip(loop.getTargets(), op->getBlock()->getArguments())) {
-    if (getHandleKind(argument.getType()) != AscendHandleKindOps ||
-        !llvm::is_contained(op->getOperands(), argument))
-      continue;
-    for (Operation *payload : state.getPayloadOps(argument)) {
-      SmallVector<Value> holders;
-      (void)state.getHandlesForPayloadOp(payload, holders);
-      if (!llvm::is_contained(holders, target))
-        return true;
-    }
-  }
-  return false;
+  return llvm::any_of(
+      op->getBlock()->getArguments(), [&](BlockArgument argument) {
+        return llvm::is_contained(op->getOperands(), argument) &&
+               wasErasedByEarlierIteration(state, argument);
+      });
 }
 
 static void publishResults(Application &application, bool required,

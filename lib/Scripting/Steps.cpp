@@ -4,6 +4,7 @@
 #include "Scripting/Application.h"
 #include "Scripting/Payload.h"
 #include "Scripting/ScriptMemory.h"
+#include "ascend/Schedules/HandleChecks.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 
@@ -105,6 +106,9 @@ applyStep(Application &application, const AscendStep &step,
   auto transformOp = cast<transform::TransformOpInterface>(body.front());
   auto scope = state.make_region_scope(script->getRegion(0));
   if (failed(mapOperands(application, body, step)))
+    return DiagnosedSilenceableFailure::definiteFailure();
+  if (!state.getOptions().getExpensiveChecksEnabled() &&
+      failed(checkHandles(state, transformOp)))
     return DiagnosedSilenceableFailure::definiteFailure();
   DiagnosedSilenceableFailure status = state.applyTransform(transformOp);
   application.watcher->forgetErased();

@@ -65,7 +65,8 @@ DiagnosedSilenceableFailure PrivatizeOp::apply(TransformRewriter &rewriter,
             llvm::map_to_vector(requests, [](const SlotRequest &request) {
               return request.buffer;
             });
-        for (ArrayRef<BufferOp> copies : privatize(rewriter, kernel, chip, own))
+        KernelAccesses accesses(kernel, chip);
+        for (ArrayRef<BufferOp> copies : privatize(rewriter, accesses, own))
           for (BufferOp copy : copies)
             changed.push_back(copy);
       });

@@ -109,6 +109,7 @@ namespace {
 struct Candidate {
   SmallVector<int64_t> setting;
   OwningOpRef<func::FuncOp> kernel;
+  int64_t size = 0;
   HeldRemarks remarks;
   std::optional<KnobScore> score;
   CycleEstimate estimate;
@@ -226,10 +227,9 @@ KnobScore Search::getScore(Candidate &candidate) {
   double scale = isCutShort && estimate->globalBytes
                      ? double(referenceBytes) / estimate->globalBytes
                      : 1;
-  return *(candidate.score =
-               KnobScore{scale * estimate->cycles,
-                         scale * *llvm::max_element(estimate->busy),
-                         countOps(*candidate.kernel)});
+  return *(candidate.score = KnobScore{
+               scale * estimate->cycles,
+               scale * *llvm::max_element(estimate->busy), candidate.size});
 }
 
 std::optional<KnobScore>
@@ -249,7 +249,8 @@ Search::consider(Region &region, ArrayRef<unsigned> choices, bool wantsScore) {
     return std::nullopt;
 
   ++runs;
-  if (best && countOps(*candidate.kernel) > maxGrowth * writtenSize)
+  candidate.size = countOps(*candidate.kernel);
+  if (best && candidate.size > maxGrowth * writtenSize)
     return std::nullopt;
   KnobScore score = best || wantsScore ? getScore(candidate) : KnobScore();
   if (!best || score.beats(getScore(*best)))

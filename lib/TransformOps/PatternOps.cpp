@@ -24,16 +24,19 @@ static void populateSweeps(Operation *set, RewritePatternSet &patterns,
 
 namespace {
 /// The driver offers only the ops within its target, so the pattern is anchored
-/// on the target's terminator.
-class SweepPattern : public OpTraitRewritePattern<OpTrait::IsTerminator> {
+/// on the target's terminator. It tests that itself: listing all ops that have
+/// the trait takes longer than a small kernel's rewrites.
+class SweepPattern : public RewritePattern {
 public:
   SweepPattern(MLIRContext *context, SmallVector<Sweep *> sweeps,
                transform::TransformState *state, Value handle)
-      : OpTraitRewritePattern(context), sweeps(std::move(sweeps)), state(state),
-        handle(handle) {}
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
+        sweeps(std::move(sweeps)), state(state), handle(handle) {}
 
   LogicalResult matchAndRewrite(Operation *terminator,
                                 PatternRewriter &rewriter) const override {
+    if (!terminator->hasTrait<OpTrait::IsTerminator>())
+      return failure();
     auto kernel = terminator->getParentOfType<func::FuncOp>();
     if (!kernel || done.contains(kernel) || !isKernel(kernel))
       return failure();

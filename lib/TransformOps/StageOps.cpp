@@ -60,13 +60,14 @@ NormalizeOp::apply(transform::TransformRewriter &rewriter,
                 "transform.ascend.get_kernels";
   // A script that suppresses a refusal goes on with the kernels as they were.
   results.set(cast<OpResult>(getResult()), targets);
+  SymbolTableCollection symbols;
   return applyToKernels(rewriter, state, getTarget(), [&](func::FuncOp kernel) {
     func::FuncOp original = findOriginal(state, kernel);
     FailureOr<Chip> chip = getChip(original);
     if (failed(chip))
       return DiagnosedSilenceableFailure::definiteFailure();
     DiagnosedSilenceableFailure result =
-        normalize(rewriter, kernel, getModule(original), *chip);
+        normalize(rewriter, kernel, getModule(original), symbols, *chip);
     if (!result.succeeded())
       return result;
     pinChip(rewriter, kernel, original);
@@ -83,6 +84,7 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
                   transform::TransformResults &,
                   transform::TransformState &state) {
   SetVector<func::FuncOp> originals;
+  SymbolTableCollection symbols;
   DiagnosedSilenceableFailure result = applyToKernels(
       rewriter, state, getTarget(),
       [&](func::FuncOp kernel) -> DiagnosedSilenceableFailure {
@@ -93,7 +95,7 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
                  << "finalize needs the kernel's module, for its includes";
         originals.insert(original);
         if (getKeepSync() && getStage(kernel) == Stage::None)
-          return finalizeAsWritten(rewriter, kernel, module);
+          return finalizeAsWritten(rewriter, kernel, module, symbols);
         FailureOr<Chip> chip = getChip(original);
         if (failed(chip))
           return DiagnosedSilenceableFailure::definiteFailure();
@@ -105,7 +107,8 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
   SetVector<ModuleOp> modules;
   for (func::FuncOp original : originals) {
     // The original of a detached copy would keep its helpers alive.
-    (void)inlineCalls(rewriter, original, getModule(original)).silence();
+    (void)inlineCalls(rewriter, original, getModule(original), symbols)
+        .silence();
     modules.insert(getModule(original));
   }
   for (ModuleOp module : modules)

@@ -12,7 +12,8 @@ using namespace mlir::ascend;
 namespace {
 class Inliner {
 public:
-  explicit Inliner(ModuleOp module) : module(module) {}
+  Inliner(ModuleOp module, SymbolTableCollection &symbols)
+      : module(module), symbols(symbols) {}
 
   /// Checks that all calls below `function` can be inlined.
   DiagnosedSilenceableFailure check(func::FuncOp function, unsigned depth = 0);
@@ -26,7 +27,7 @@ private:
   }
 
   ModuleOp module;
-  SymbolTableCollection symbols;
+  SymbolTableCollection &symbols;
   /// How many ops each function has once inlined; none while it is checked.
   DenseMap<Operation *, std::optional<int64_t>> sizes;
 };
@@ -101,10 +102,10 @@ void Inliner::inlineInto(RewriterBase &rewriter, func::FuncOp kernel) {
   }
 }
 
-DiagnosedSilenceableFailure ascend::inlineCalls(RewriterBase &rewriter,
-                                                func::FuncOp kernel,
-                                                ModuleOp module) {
-  Inliner inliner(module);
+DiagnosedSilenceableFailure
+ascend::inlineCalls(RewriterBase &rewriter, func::FuncOp kernel,
+                    ModuleOp module, SymbolTableCollection &symbols) {
+  Inliner inliner(module, symbols);
   DiagnosedSilenceableFailure result = inliner.check(kernel);
   if (!result.succeeded())
     return result;

@@ -141,12 +141,17 @@ static void growWhileFitting(KernelAccesses &kernel,
 void ascend::multiBuffer(RewriterBase &rewriter, func::FuncOp kernel,
                          const Chip &chip, ArrayRef<SlotRequest> requests,
                          bool asFits, SmallVectorImpl<Value> &results) {
-  auto homes =
-      privatize(rewriter, kernel, chip,
-                llvm::map_to_vector(requests, [](const SlotRequest &request) {
-                  return request.buffer;
-                }));
-  KernelAccesses accesses(kernel, chip);
+  auto given = llvm::map_to_vector(
+      requests, [](const SlotRequest &request) { return request.buffer; });
+  auto places = llvm::map_to_vector(
+      given, [](BufferOp buffer) { return buffer->getBlock(); });
+  std::optional<KernelAccesses> analysis(std::in_place, kernel, chip);
+  auto homes = privatize(rewriter, *analysis, given);
+  if (!llvm::equal(homes, places, [](ArrayRef<BufferOp> copies, Block *place) {
+        return copies.size() == 1 && copies.front()->getBlock() == place;
+      }))
+    analysis.emplace(kernel, chip);
+  KernelAccesses &accesses = *analysis;
   SmallVector<SlotRequest> possible;
   for (auto [request, buffers] : llvm::zip_equal(requests, homes))
     for (BufferOp buffer : buffers) {

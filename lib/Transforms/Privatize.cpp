@@ -68,14 +68,11 @@ private:
 } // namespace
 
 SmallVector<SmallVector<BufferOp, 1>>
-ascend::privatize(RewriterBase &rewriter, func::FuncOp kernel, const Chip &chip,
+ascend::privatize(RewriterBase &rewriter, KernelAccesses &kernel,
                   ArrayRef<BufferOp> buffers) {
-  SmallVector<SmallVector<Block *>> allHomes;
-  {
-    KernelAccesses accesses(kernel, chip);
-    for (BufferOp buffer : buffers)
-      allHomes.push_back(findHomes(accesses, accesses.getStorage(buffer)));
-  }
+  auto allHomes = llvm::map_to_vector<0>(buffers, [&](BufferOp buffer) {
+    return findHomes(kernel, kernel.getStorage(buffer));
+  });
 
   OpBuilder::InsertionGuard guard(rewriter);
   SmallVector<SmallVector<BufferOp, 1>> results;

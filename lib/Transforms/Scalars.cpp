@@ -3,6 +3,7 @@
 
 #include "ascend/Transforms/Scalars.h"
 
+#include "Transforms/Greedy.h"
 #include "ascend/Transforms/Loops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -12,7 +13,6 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/CSE.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -109,11 +109,12 @@ namespace {
 class InvariantHoister {
 public:
   /// Moving an op makes its block forget its order, which asking for effects
-  /// would then recompute, so all is decided first.
-  void run(RewriterBase &rewriter, Block &block) {
+  /// would then recompute, so all is decided first. Gives whether any op moved.
+  bool run(RewriterBase &rewriter, Block &block) {
     visit(block);
     for (auto [op, loop] : moves)
       rewriter.moveOpBefore(op, loop);
+    return !moves.empty();
   }
 
 private:
@@ -207,27 +208,21 @@ static LogicalResult widenLongLoop(scf::ForOp loop, PatternRewriter &rewriter) {
 
 void ascend::simplifyScalars(RewriterBase &rewriter, func::FuncOp kernel) {
   spellOutBooleanCasts(rewriter, kernel);
-  MLIRContext *context = kernel.getContext();
-  RewritePatternSet patterns(context);
-  for (RegisteredOperationName name : context->getRegisteredOperations())
-    if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
-      name.getCanonicalizationPatterns(patterns, context);
+  RewritePatternSet patterns(kernel.getContext());
+  addScalarCanonicalizations(patterns);
   patterns.add(speculateBranch);
   patterns.add(widenLongLoop, /*benefit=*/10);
   FrozenRewritePatternSet frozen(std::move(patterns));
 
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal()
-      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)
-      .setListener(
-          dyn_cast_if_present<RewriterBase::Listener>(rewriter.getListener()));
   // Merging values can enable more folds, and those more merging. The code is
   // right wherever this stops.
   constexpr int maxRounds = 3;
   bool merged = true;
   for (int round = 0; merged && round < maxRounds; ++round) {
-    (void)applyPatternsGreedily(kernel.getBody(), frozen, config);
-    InvariantHoister().run(rewriter, kernel.front());
+    bool changed = rewriteGreedily(rewriter, kernel, frozen);
+    changed |= InvariantHoister().run(rewriter, kernel.front());
+    if (round > 0 && !changed)
+      return;
     DominanceInfo dominance(kernel);
     merged = false;
     eliminateCommonSubExpressions(rewriter, dominance, kernel, &merged);

@@ -39,6 +39,15 @@ def normalize_all(f, shape):
     return f.map("arith.divf", x, f.map("math.sqrt", f.reduce("add", x, *range(len(shape)))))
 
 
+def much_read(f):
+    """A loaded tile and a computed one, with more reads than bufferization is shown at once."""
+    x = y = f.input((30, 100))
+    small = f.map("arith.mulf", x, 0.01)
+    for _ in range(70):
+        y = f.map("arith.maximumf", f.map("arith.subf", y, small), x)
+    return f.map("arith.addf", f.map("arith.mulf", y, y), y)
+
+
 def unchanged(f):
     x = f.input((37, 5), "f16")
     y = f.map("arith.negf", x)
@@ -113,6 +122,7 @@ TABLE = {
     "long_twice": lambda f: (softmax(f, (2, 60000)),) * 2,
     "masked_rows": masked_rows,
     "squares": squares,
+    "much_read": much_read,
 }
 
 if __name__ == "__main__":

@@ -74,6 +74,17 @@ DOUBLING = helpers(50, lambda call: 2 * call)
 refused("more than 1000000 ops", in_script(DOUBLING, NORMALIZE))
 refused("more than 1000000 ops", DOUBLING, launch())
 
+# Tensors that meet.
+UB = "!ascendc.local_tensor<8xf32>"
+CHOICES = f"%t0 = ascendc.local_tensor_auto() : {UB}\n" + "".join(
+    f"%k{i} = arith.constant {i} : i32\n%if{i} = arith.cmpi eq, %n, %k{i} : i32\n"
+    f"%new{i} = ascendc.local_tensor_auto() : {UB}\n"
+    f"%t{i + 1} = arith.select %if{i}, %new{i}, %t{i} : {UB}\n"
+    f"ascendc.abs_l2 %t{i + 1}, %t{i}, %c1 : {UB}, {UB}, i32\n"
+    for i in range(256)
+)
+refused("more than 256 tensors meet", in_script(kernel(CHOICES), NORMALIZE))
+
 # Growth.
 UNROLL = f"%r:2 = transform.ascend.unroll %h by COUNT : ({ANY}) -> ({ANY}, {ANY})"
 ONE_LOOP = kernel(nest(1, 100 * BARRIER), "sequential")

@@ -30,7 +30,7 @@ def patterns(*names):
 
 def on_loops(op, options=""):
     """The op on every loop that does not refuse it."""
-    results = {"coarsen": 2, "split": 2, "unroll": 2, "fuse": 1}.get(op, 0)
+    results = {"coarsen": 2, "split": 2, "unroll": 2, "interleave": 2, "fuse": 1}.get(op, 0)
     signature = f"(!ops) -> ({', '.join(['!ops'] * results)})" if results else "!ops"
     return f"""
       transform.sequence %kernel : !kernel failures(propagate) {{

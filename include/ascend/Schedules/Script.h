@@ -32,15 +32,10 @@ public:
   LogicalResult run(Operation *payload, ArrayRef<Attribute> parameters = {},
                     StringRef entry = defaultEntry) const;
 
-  /// Skips upstream's checks for stale handles, which take quadratic time on
-  /// large handles. Only for a script that is known to be right.
-  void trust() { isTrusted = true; }
-
 private:
   explicit Script(OwningOpRef<ModuleOp> module) : module(std::move(module)) {}
 
   OwningOpRef<ModuleOp> module;
-  bool isTrusted = false;
 };
 
 /// Makes `chip`, unless it is empty, the one that scripts find on `module`.

@@ -5,7 +5,7 @@
 #ifndef ASCEND_TRANSFORMS_BUFFERS_H
 #define ASCEND_TRANSFORMS_BUFFERS_H
 
-#include "ascend/Hardware/Chip.h"
+#include "ascend/Analysis/Accesses.h"
 #include "ascend/Transforms/Stages.h"
 
 namespace mlir::ascend {
@@ -14,8 +14,7 @@ namespace mlir::ascend {
 /// through it into, out of or between their iterations. Entry i of the result
 /// is what became of buffer i.
 SmallVector<SmallVector<BufferOp, 1>> privatize(RewriterBase &rewriter,
-                                                func::FuncOp kernel,
-                                                const Chip &chip,
+                                                KernelAccesses &kernel,
                                                 ArrayRef<BufferOp> buffers);
 
 void setSlots(RewriterBase &rewriter, BufferOp buffer, int64_t slots);

@@ -19,8 +19,10 @@ DiagnosedSilenceableFailure finalize(RewriterBase &rewriter,
                                      const Chip &chip);
 
 /// Finishes a front-end kernel with the memory and the flags that it has.
-DiagnosedSilenceableFailure
-finalizeAsWritten(RewriterBase &rewriter, func::FuncOp kernel, ModuleOp module);
+DiagnosedSilenceableFailure finalizeAsWritten(RewriterBase &rewriter,
+                                              func::FuncOp kernel,
+                                              ModuleOp module,
+                                              SymbolTableCollection &symbols);
 
 /// Adds the includes, struct declarations and attributes that the module's
 /// kernels need, and removes helpers that none calls. It may be run again.

@@ -14,7 +14,8 @@ namespace mlir::ascend {
 /// Inlines every call of a function that `module` defines. Calls of functions
 /// that it only declares stay. Refuses recursion and unstructured functions.
 DiagnosedSilenceableFailure inlineCalls(RewriterBase &rewriter,
-                                        func::FuncOp kernel, ModuleOp module);
+                                        func::FuncOp kernel, ModuleOp module,
+                                        SymbolTableCollection &symbols);
 
 /// Runs `rewrite` on a detached copy of `kernel`, whose body and attributes
 /// become the kernel's only if it succeeds.

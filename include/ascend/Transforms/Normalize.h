@@ -16,6 +16,7 @@ namespace mlir::ascend {
 /// `module`, which need not be the kernel's parent and may be null.
 DiagnosedSilenceableFailure normalize(RewriterBase &rewriter,
                                       func::FuncOp kernel, ModuleOp module,
+                                      SymbolTableCollection &symbols,
                                       const Chip &chip);
 
 } // namespace mlir::ascend

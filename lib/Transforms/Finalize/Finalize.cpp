@@ -61,16 +61,16 @@ static DiagnosedSilenceableFailure checkAllPlaced(func::FuncOp kernel) {
             "be finished as it is written";
 }
 
-DiagnosedSilenceableFailure ascend::finalizeAsWritten(RewriterBase &rewriter,
-                                                      func::FuncOp kernel,
-                                                      ModuleOp module) {
+DiagnosedSilenceableFailure
+ascend::finalizeAsWritten(RewriterBase &rewriter, func::FuncOp kernel,
+                          ModuleOp module, SymbolTableCollection &symbols) {
   if (auto result = requireStage(kernel, Stage::None, "finalize keep_sync");
       !result.succeeded())
     return result;
   return rewriteCopy(rewriter, kernel,
                      [&](RewriterBase &untracked, func::FuncOp copy) {
                        DiagnosedSilenceableFailure result =
-                           inlineCalls(untracked, copy, module);
+                           inlineCalls(untracked, copy, module, symbols);
                        if (result.succeeded())
                          result = checkAllPlaced(copy);
                        if (result.succeeded())

@@ -132,7 +132,9 @@ void Stager::tieByValues() {
     };
     auto visit = [&](Operation *user) {
       for (Value operand : user->getOperands()) {
-        if (llvm::is_contained(loop.getRegionIterArgs(), operand))
+        if (isa<BlockArgument>(operand) &&
+            operand.getParentBlock() == loop.getBody() &&
+            operand != loop.getInductionVar())
           anchor = ties.join(anchor.value_or(0), 0);
         tie(operand.getDefiningOp());
         for (Operation *mutator : mutators.lookup(operand))

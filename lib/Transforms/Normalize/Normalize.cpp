@@ -17,6 +17,27 @@ static DiagnosedSilenceableFailure checkStructure(Draft &draft) {
   return requireStructured(draft.kernel);
 }
 
+/// An access to a tensor counts as one to each of the tensors that it may be.
+static DiagnosedSilenceableFailure checkOrigins(Draft &draft) {
+  constexpr size_t maxOrigins = 256;
+  IndexAnalysis indices;
+  OriginAnalysis origins(draft.kernel, indices);
+  auto hasTooMany = [&](Value value) {
+    return origins.isMerged(value) &&
+           origins.getOrigins(value).size() > maxOrigins;
+  };
+  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
+  draft.kernel.walk([&](Operation *op) {
+    if (llvm::any_of(op->getOperands(), hasTooMany))
+      result = emitSilenceableFailure(op)
+               << "more than " << maxOrigins
+               << " tensors meet in the branches and loops that lead here; "
+                  "declare fewer, and reuse them";
+    return WalkResult(success(result.succeeded()));
+  });
+  return result;
+}
+
 static DiagnosedSilenceableFailure simplify(Draft &draft) {
   simplifyScalarsAndCounters(draft.rewriter, draft.kernel);
   return DiagnosedSilenceableFailure::success();
@@ -80,22 +101,21 @@ static DiagnosedSilenceableFailure review(Draft &draft) {
   return checkBiasIsNamed(draft, accesses);
 }
 
-DiagnosedSilenceableFailure ascend::normalize(RewriterBase &rewriter,
-                                              func::FuncOp kernel,
-                                              ModuleOp module,
-                                              const Chip &chip) {
+DiagnosedSilenceableFailure
+ascend::normalize(RewriterBase &rewriter, func::FuncOp kernel, ModuleOp module,
+                  SymbolTableCollection &symbols, const Chip &chip) {
   if (getStage(kernel) > Stage::Sequential)
     return requireStage(kernel, Stage::Sequential, "normalize");
   return rewriteCopy(
       rewriter, kernel, [&](RewriterBase &untracked, func::FuncOp copy) {
-        if (auto result = inlineCalls(untracked, copy, module);
+        if (auto result = inlineCalls(untracked, copy, module, symbols);
             !result.succeeded())
           return result;
         Draft draft{untracked, copy, chip};
         for (auto step : {dropSynchronization, simplify, checkStructure,
-                          rewriteInPlaceQueues, placeAllocations, convertQueues,
-                          convertPlacedTensors, convertAutomaticTensors,
-                          dropPipes, simplify, review})
+                          checkOrigins, rewriteInPlaceQueues, placeAllocations,
+                          convertQueues, convertPlacedTensors,
+                          convertAutomaticTensors, dropPipes, simplify, review})
           if (auto result = step(draft); !result.succeeded())
             return result;
         setStage(untracked, copy, Stage::Sequential);

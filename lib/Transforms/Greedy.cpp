@@ -1,0 +1,117 @@
+//===- Greedy.cpp - Upstream's greedy rewriting, in time linear in a kernel
+//-===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Transforms/Greedy.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+using namespace mlir::ascend;
+
+/// More ops or uses than this are too many to read after every rewrite.
+static constexpr unsigned many = 256;
+
+namespace {
+/// Applies a pattern on scf.if only to the branches that `isCheap` accepts.
+class BoundedPattern : public OpRewritePattern<scf::IfOp> {
+public:
+  BoundedPattern(std::unique_ptr<RewritePattern> pattern,
+                 bool (*isCheap)(scf::IfOp))
+      : OpRewritePattern(pattern->getContext(), pattern->getBenefit()),
+        pattern(std::move(pattern)), isCheap(isCheap) {}
+
+  LogicalResult matchAndRewrite(scf::IfOp branch,
+                                PatternRewriter &rewriter) const override {
+    return isCheap(branch) ? pattern->matchAndRewrite(branch, rewriter)
+                           : failure();
+  }
+
+private:
+  std::unique_ptr<RewritePattern> pattern;
+  bool (*isCheap)(scf::IfOp);
+};
+} // namespace
+
+static bool hasRareCondition(scf::IfOp branch) {
+  return !branch.getCondition().hasNUsesOrMore(many);
+}
+
+static bool followsShortBranch(scf::IfOp branch) {
+  auto previous = dyn_cast_if_present<scf::IfOp>(branch->getPrevNode());
+  return previous && llvm::all_of(previous->getRegions(), [](Region &region) {
+           return region.empty() || llvm::hasNItemsOrLess(region.front(), many);
+         });
+}
+
+void ascend::addScalarCanonicalizations(RewritePatternSet &patterns) {
+  MLIRContext *context = patterns.getContext();
+  for (RegisteredOperationName name : context->getRegisteredOperations())
+    if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
+      name.getCanonicalizationPatterns(patterns, context);
+  for (std::unique_ptr<RewritePattern> &pattern :
+       patterns.getNativePatterns()) {
+    StringRef name = pattern->getDebugName();
+    if (name.ends_with("::ConditionPropagation"))
+      pattern = std::make_unique<BoundedPattern>(std::move(pattern),
+                                                 hasRareCondition);
+    else if (name.ends_with("::CombineIfs"))
+      pattern = std::make_unique<BoundedPattern>(std::move(pattern),
+                                                 followsShortBranch);
+  }
+}
+
+/// Sorts the ops within `parent` by whether they hold many, and counts them.
+static size_t sortBySize(Operation *parent, SmallVectorImpl<Operation *> &small,
+                         SmallVectorImpl<Operation *> &large) {
+  size_t total = 0;
+  for (Region &region : parent->getRegions())
+    for (Block &block : region)
+      for (Operation &op : llvm::reverse(block)) {
+        size_t size = 1 + sortBySize(&op, small, large);
+        (size > many ? large : small).push_back(&op);
+        total += size;
+      }
+  return total;
+}
+
+/// After each rewrite the driver reads all ops around it again, which in a long
+/// loop takes quadratic time. So large ops and small ones take turns first.
+static bool rewriteInTurns(func::FuncOp kernel,
+                           const FrozenRewritePatternSet &patterns,
+                           GreedyRewriteConfig config) {
+  constexpr int maxTurns = 16;
+  config.setScope(&kernel.getBody());
+  bool changedAny = false;
+  for (int turn = 0, idle = 0; idle < 2 && turn < maxTurns; ++turn) {
+    // The driver takes the last op first.
+    SmallVector<Operation *> small, large;
+    sortBySize(kernel, small, large);
+    if (large.empty())
+      break;
+    bool takesLarge = turn % 2, changed = false;
+    config.setStrictness(takesLarge
+                             ? GreedyRewriteStrictness::ExistingOps
+                             : GreedyRewriteStrictness::ExistingAndNewOps);
+    (void)applyOpPatternsGreedily(takesLarge ? large : small, patterns, config,
+                                  &changed);
+    idle = changed ? 0 : idle + 1;
+    changedAny |= changed;
+  }
+  return changedAny;
+}
+
+bool ascend::rewriteGreedily(RewriterBase &rewriter, func::FuncOp kernel,
+                             const FrozenRewritePatternSet &patterns) {
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal()
+      .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled)
+      .setListener(
+          dyn_cast_if_present<RewriterBase::Listener>(rewriter.getListener()));
+  bool changedInTurns = rewriteInTurns(kernel, patterns, config),
+       changed = false;
+  (void)applyPatternsGreedily(kernel.getBody(), patterns, config, &changed);
+  return changedInTurns || changed;
+}

@@ -1,0 +1,24 @@
+//===- Greedy.h - Upstream's greedy rewriting, in time linear in a kernel -===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ASCEND_LIB_TRANSFORMS_GREEDY_H
+#define ASCEND_LIB_TRANSFORMS_GREEDY_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+
+namespace mlir::ascend {
+
+/// The canonicalization patterns of arith and scf. Those that read all uses of
+/// a condition, or grow a branch by its neighbours, stop at a size.
+void addScalarCanonicalizations(RewritePatternSet &patterns);
+
+/// Folds and applies `patterns` from the top down. It may stop early. Gives
+/// whether it changed anything.
+bool rewriteGreedily(RewriterBase &rewriter, func::FuncOp kernel,
+                     const FrozenRewritePatternSet &patterns);
+
+} // namespace mlir::ascend
+
+#endif // ASCEND_LIB_TRANSFORMS_GREEDY_H
