@@ -199,6 +199,37 @@ func.func @in_place_remainder(%p: !ptr, %q: !ptr, %n: i32, %last: i32)
   return
 }
 
+// An odd number is never zero, but a cast of an unsigned one may be negative.
+// CHECK-LABEL: @dead_code
+// CHECK-NOT:  exp_l2
+// CHECK:      pipe_barrier pipe_v
+// CHECK-NEXT: scf.if
+// CHECK-NEXT:   duplicate_l2
+// CHECK-NEXT:   pipe_barrier pipe_v
+// CHECK-NEXT:   abs_l2
+func.func @dead_code(%n: i32, %u: ui32) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %one = arith.constant 1.0 : f32
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  ascendc.duplicate_l2 %a, %one, %c2 : !ub, f32, i32
+  scf.for %i = %c1 to %n step %c2 : i32 {
+    %parity = arith.remsi %i, %c2 : i32
+    %even = arith.cmpi eq, %parity, %c0 : i32
+    scf.if %even {
+      ascendc.exp_l2 %a, %a, %c2 : !ub, !ub, i32
+    }
+  }
+  %signed = emitc.cast %u : ui32 to i32
+  %negative = arith.cmpi slt, %signed, %c0 : i32
+  scf.if %negative {
+    ascendc.duplicate_l2 %a, %one, %c2 : !ub, f32, i32
+    ascendc.abs_l2 %a, %a, %c2 : !ub, !ub, i32
+  }
+  return
+}
+
 // CHECK-LABEL: @fence
 // CHECK:      duplicate_l2
 // CHECK-NEXT: pipe_barrier pipe_all

@@ -6,8 +6,10 @@
 #include "Transforms/Normalize/Steps.h"
 #include "ascend/Dialect/AscendC/CubeOps.h"
 #include "ascend/Transforms/Inline.h"
+#include "ascend/Transforms/Loops.h"
 #include "ascend/Transforms/Scalars.h"
 #include "ascend/Transforms/Stages.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -40,6 +42,24 @@ static DiagnosedSilenceableFailure checkOrigins(Draft &draft) {
 
 static DiagnosedSilenceableFailure simplify(Draft &draft) {
   simplifyScalarsAndCounters(draft.rewriter, draft.kernel);
+  return DiagnosedSilenceableFailure::success();
+}
+
+/// A loop that runs has a positive step. Saying so keeps that known once steps
+/// have moved it out of the loop's bounds.
+static DiagnosedSilenceableFailure makeStepsPositive(Draft &draft) {
+  IndexAnalysis indices;
+  RewriterBase &rewriter = draft.rewriter;
+  draft.kernel.walk([&](scf::ForOp loop) {
+    Value step = loop.getStep();
+    Interval range = indices.getRange(step);
+    if (loop.getUnsignedCmp() || range.min > 0 || range.max < 1)
+      return;
+    rewriter.setInsertionPoint(loop);
+    step = arith::MaxSIOp::create(rewriter, loop.getLoc(), step,
+                                  createLoopConstant(rewriter, loop, 1));
+    rewriter.modifyOpInPlace(loop, [&] { loop.setStep(step); });
+  });
   return DiagnosedSilenceableFailure::success();
 }
 
@@ -112,9 +132,9 @@ ascend::normalize(RewriterBase &rewriter, func::FuncOp kernel, ModuleOp module,
             !result.succeeded())
           return result;
         Draft draft{untracked, copy, chip};
-        for (auto step : {dropSynchronization, simplify, checkStructure,
-                          checkOrigins, rewriteInPlaceQueues, placeAllocations,
-                          convertQueues, convertPlacedTensors,
+        for (auto step : {dropSynchronization, makeStepsPositive, simplify,
+                          checkStructure, checkOrigins, rewriteInPlaceQueues,
+                          placeAllocations, convertQueues, convertPlacedTensors,
                           convertAutomaticTensors, dropPipes, simplify, review})
           if (auto result = step(draft); !result.succeeded())
             return result;

@@ -4,6 +4,7 @@
 
 #include "ascend/Transforms/InsertSync.h"
 
+#include "Transforms/Sync/DeadCode.h"
 #include "Transforms/Sync/Knowledge.h"
 #include "Transforms/Sync/LoopCounter.h"
 #include "ascend/Analysis/Dependence.h"
@@ -188,9 +189,12 @@ DiagnosedSilenceableFailure ascend::insertSync(RewriterBase &rewriter,
       beginStep(kernel, Stage::Planned, "insert_sync", chip);
   if (!allowed.succeeded())
     return allowed;
-  KernelAccesses accesses(kernel, chip);
-  if (allowed = checkControlFlow(accesses); !allowed.succeeded())
+  std::optional<KernelAccesses> live(std::in_place, kernel, chip);
+  if (allowed = checkControlFlow(*live); !allowed.succeeded())
     return allowed;
+  if (removeDeadCode(rewriter, *live))
+    live.emplace(kernel, chip);
+  KernelAccesses &accesses = *live;
 
   std::deque<BlockPlan> plans = planKernel(accesses, options.scalarWaits);
 

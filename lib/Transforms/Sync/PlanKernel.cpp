@@ -139,7 +139,9 @@ Item Planner::describeRegions(Operation *op, const IdBudget &budget,
 /// Ids that stay in flight are lost to the rest of the nest, so only a loop
 /// with no rival keeps its flags from one run to the next.
 Operation *Planner::findContinuingLoop(const BlockPlan &plan) {
-  if (!isa_and_present<scf::ForOp>(plan.loop) || kernel.hasFences())
+  auto outer = dyn_cast_if_present<scf::ForOp>(plan.loop);
+  if (!outer || kernel.hasFences() ||
+      (!plan.nestLevels && kernel.getIndices().getTripCount(outer).max < 2))
     return nullptr;
   auto loops = llvm::make_filter_range(
       *plan.block, [&](Operation &op) { return rotating.contains(&op); });

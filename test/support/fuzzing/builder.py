@@ -1,15 +1,32 @@
 """Writes front-end IR as text."""
 
+import operator
+from collections.abc import Callable
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 INTEGERS = ("%n", "%m", "%lo")
+# Their values: each loop runs no, one, an odd and an even number of times.
+LAUNCHES = [(0, 2, 0), (1, 0, 1), (1, 1, 0), (2, 3, 0), (5, 2, 1), (10, 1, 0), (4, 4, 3)]
+OPERATORS = {
+    "addi": operator.add,
+    "remsi": operator.mod,
+    "minsi": min,
+    "cmpi eq": operator.eq,
+    "cmpi slt": operator.lt,
+    "cmpi sgt": operator.gt,
+}
 
 
 @dataclass(frozen=True)
 class Value:
     name: str
     type: str
+    formula: Callable | None = field(default=None, compare=False)
+
+    def at(self, point):
+        """Its value, given those of the arguments and counters by name."""
+        return self.formula(point) if self.formula else point[self.name]
 
 
 class Builder:
@@ -65,7 +82,8 @@ class Builder:
         if isinstance(operand, bool):
             return self.define(f"arith.constant {str(operand).lower()}", "i1")
         kind = "f32" if isinstance(operand, float) else "i32"
-        return self.define(f"arith.constant {operand} : {kind}", kind)
+        constant = self.define(f"arith.constant {operand} : {kind}", kind)
+        return replace(constant, formula=lambda _: operand)
 
     def unsigned(self, operand):
         return self.define(f"emitc.cast {self.value(operand).name} : i32 to ui32", "ui32")
@@ -73,8 +91,10 @@ class Builder:
     def arith(self, op, a, b):
         a, b = self.value(a), self.value(b)
         if op.startswith("cmp"):
-            return self.define(f"arith.{op}, {a.name}, {b.name} : {a.type}", "i1")
-        return self.define(f"arith.{op} {a.name}, {b.name} : {a.type}", a.type)
+            result = self.define(f"arith.{op}, {a.name}, {b.name} : {a.type}", "i1")
+        else:
+            result = self.define(f"arith.{op} {a.name}, {b.name} : {a.type}", a.type)
+        return replace(result, formula=lambda point: OPERATORS[op](a.at(point), b.at(point)))
 
     def linear(self, constant, terms):
         """constant + the sum of the products of the pairs in terms."""

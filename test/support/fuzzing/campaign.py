@@ -9,23 +9,24 @@ from random import Random
 from batch import SPLIT, opt
 
 from fuzzing import mutants, schedules
+from fuzzing.builder import LAUNCHES
 from fuzzing.cube import CubeKernel
 from fuzzing.schedules import ANY
 from fuzzing.vector import VectorKernel
 
-# n, m and lo: each loop runs no, one, an odd and an even number of times.
-LAUNCHES = [(0, 2, 0), (1, 0, 1), (1, 1, 0), (2, 3, 0), (5, 2, 1), (10, 1, 0), (4, 4, 3)]
 DIAGNOSTIC = re.compile(r"^<stdin>:(\d+):\d+: (error|warning): (.*)", re.M)
 UNLOCATED = re.compile(r"^(?!<stdin>:\d).*\b(error|warning): .*", re.M)
 OF_SYNCHRONIZATION = ("race", "deadlock", "double-set", "flag-left-set")
+CHECK = f"transform.ascend.check %scheduled {{strict, proven, scheduled}} : {ANY}"
+KEEP = f"%scheduled = transform.cast %payload : {ANY} to {ANY}"
 
 
-def with_script(kernel, steps, checks):
+def with_script(kernel, steps, checks, launches=LAUNCHES):
     """A module that schedules the kernel and compares it with what it was."""
     comparisons = "".join(
         "transform.ascend.assert_equivalent %scheduled, %before"
         f" {{scalars = {list(launch)}, strict}} : {ANY}, !transform.any_param\n"
-        for launch in LAUNCHES
+        for launch in launches
     )
     return f"""module attributes {{transform.with_named_sequence}} {{
 module attributes {{random.payload}} {{
@@ -45,8 +46,7 @@ def make_case(seed):
     random = Random(seed)
     kernel = (CubeKernel if random.random() < 0.06 else VectorKernel)(random)
     steps = schedules.AUTOMATIC if random.random() < 0.25 else schedules.by_hand(random)
-    check = f"transform.ascend.check %scheduled {{strict, proven, scheduled}} : {ANY}"
-    return with_script(kernel.text(), steps, check)
+    return with_script(kernel.text(), steps, CHECK)
 
 
 @dataclass
@@ -56,17 +56,17 @@ class Result:
     output: str = ""
 
 
-def run(modules, flag):
+def run(modules):
     """What ascend-opt says and prints for each module. A crash is an error of its module."""
     if not modules:
         return []
-    process = opt(SPLIT.join(modules), "--split-input-file", flag, check=False)
+    process = opt(SPLIT.join(modules), "--split-input-file", "--transform-interpreter", check=False)
     messages = process.stderr.decode(errors="replace")
     outputs = process.stdout.decode().split(SPLIT.lstrip())
     is_clear = process.returncode in (0, 1) and not UNLOCATED.search(messages)
     if not is_clear and len(modules) > 1:
         half = len(modules) // 2
-        return run(modules[:half], flag) + run(modules[half:], flag)
+        return run(modules[:half]) + run(modules[half:])
     if not is_clear:
         return [Result([f"exit code {process.returncode}: {messages[:600]}"])]
 
@@ -95,7 +95,7 @@ class Campaign:
 
     def schedule(self, seeds):
         cases = [make_case(seed) for seed in seeds]
-        results = run(cases, "--transform-interpreter")
+        results = run(cases)
         kernels = {}
         for seed, case, result in zip(seeds, cases, results, strict=True):
             self.counts["kernels"] += 1
@@ -117,12 +117,12 @@ class Campaign:
             chosen += [(seed, mutant) for mutant in sample]
 
         passed = []
-        results = run([mutant.text() for _, mutant in chosen], "--ascend-check=strict=true")
+        results = run([with_script(mutant.text(), KEEP, CHECK, []) for _, mutant in chosen])
         for (seed, mutant), result in zip(chosen, results, strict=True):
-            if result.errors and not re.match(r"[a-z-]+: ", result.errors[0]):
+            is_in_doubt = any(error.endswith("is not proven") for error in result.errors)
+            if result.errors and not is_in_doubt and not re.match(r"[a-z-]+: ", result.errors[0]):
                 self.failures.append((seed, result.errors[0], mutant.text()))
-            is_in_doubt = any(warning.startswith(OF_SYNCHRONIZATION) for warning in result.warnings)
-            verdict = "error" if result.errors else "warning" if is_in_doubt else "proven right"
+            verdict = "warning" if is_in_doubt else "error" if result.errors else "proven right"
             self.counts[f"{mutant.kind}: {verdict}"] += 1
             if verdict == "proven right":
                 passed.append((seed, mutant))
@@ -130,9 +130,8 @@ class Campaign:
 
     def confirm(self, passed):
         """The simulator must agree on each mutant that the checker has proven right."""
-        keep = f"%scheduled = transform.cast %payload : {ANY} to {ANY}"
-        cases = [with_script(mutant.text(), keep, "") for _, mutant in passed]
-        results = run(cases, "--transform-interpreter")
+        cases = [with_script(mutant.text(), KEEP, "") for _, mutant in passed]
+        results = run(cases)
         for (seed, mutant), case, result in zip(passed, cases, results, strict=True):
             what = f"{mutant.kind}, {mutant.change}"
             if any(error.startswith(OF_SYNCHRONIZATION) for error in result.errors):

@@ -1,9 +1,12 @@
-"""Random sequential kernels for a vector core. None reads undefined bytes."""
+"""Random sequential kernels for a vector core. None reads undefined bytes.
+
+Some launch reaches every statement, and repeats every loop that has run-time bounds.
+"""
 
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from fuzzing.builder import Builder, Value
+from fuzzing.builder import INTEGERS, LAUNCHES, Builder, Value
 
 PART = 64  # A tile is written and read in parts of this many elements.
 MEMORY = 180_000
@@ -20,6 +23,8 @@ class Tile:
 class Scope:
     """What a statement may use."""
 
+    # The values of the arguments and counters, each time that a launch gets here.
+    points: list
     tiles: list = field(default_factory=list)
     defined: set = field(default_factory=set)
     counters: list = field(default_factory=list)
@@ -35,7 +40,7 @@ class VectorKernel(Builder):
     def __init__(self, random):
         super().__init__(dict.fromkeys(["x", "w", "y", "h"], "f32") | {"rows": "i32"})
         self.random = random
-        self.scope = Scope()
+        self.scope = Scope([dict(zip(INTEGERS, launch, strict=True)) for launch in LAUNCHES])
         # Tiles that are declared much larger than they are used make the planner reuse bytes.
         self.padding = random.choice([0, 0, 0, 2048, 6144])
         self.statements = random.choice([4, 8, 12, 20, 28])
@@ -263,8 +268,9 @@ class VectorKernel(Builder):
     # Control flow
 
     @contextmanager
-    def nested(self):
+    def nested(self, points=None):
         outer, self.scope = self.scope, self.scope.copy()
+        self.scope.points = points or outer.points
         yield
         self.scope = outer
 
@@ -275,17 +281,30 @@ class VectorKernel(Builder):
     def branch(self):
         # Arrays are sized by a run that takes such a branch, so it has no other side.
         is_on_data = self.scope.loaded and self.chance(0.4)
-        condition = (
-            self.is_above(self.random.choice(self.scope.loaded)) if is_on_data else self.condition()
-        )
-        with self.region(f"scf.if {condition.name} {{", tail=None), self.nested():
+        taken = skipped = self.scope.points
+        if is_on_data:
+            condition = self.is_above(self.random.choice(self.scope.loaded))
+        else:
+            condition = self.condition()
+            taken = [point for point in taken if condition.at(point)]
+            skipped = [point for point in skipped if not condition.at(point)]
+        if not taken or not skipped:
+            return self.stream()
+        with self.region(f"scf.if {condition.name} {{", tail=None), self.nested(taken):
             self.body()
             defined = self.scope.defined
-        with self.region("} else {"), self.nested():
+        with self.region("} else {"), self.nested(skipped):
             if not is_on_data and self.chance(0.4):
                 self.body()
             defined &= self.scope.defined
         self.scope.defined = defined
+
+    def iterate(self, counter, bounds, least=2):
+        """The points within a loop, or none if it never makes `least` trips."""
+        runs = [(p, range(*(bound.at(p) for bound in bounds))) for p in self.scope.points]
+        if all(len(run) < least for _, run in runs):
+            return []
+        return [point | {counter.name: index} for point, run in runs for index in run]
 
     def bounds(self):
         kind = self.random.randrange(8)
@@ -300,14 +319,18 @@ class VectorKernel(Builder):
         return 0, self.m if len(self.scope.counters) % 2 else self.n, 1
 
     def for_loop(self):
-        lower, upper, step = (self.value(bound) for bound in self.bounds())
+        bounds = self.bounds()
+        lower, upper, step = (self.value(bound) for bound in bounds)
         counter, total, result = self.fresh("i32"), self.fresh("f32"), self.fresh("f32")
+        points = self.iterate(counter, (lower, upper, step), least=1 if bounds[1] == 1 else 2)
+        if not points:
+            return self.stream()
         carries = self.chance(0.2)
         head = f"scf.for {counter.name} = {lower.name} to {upper.name} step {step.name}"
         if carries:
             first = self.value(self.scalar())
             head = f"{result.name} = {head} iter_args({total.name} = {first.name}) -> (f32)"
-        with self.region(f"{head} : i32 {{"), self.nested():
+        with self.region(f"{head} : i32 {{"), self.nested(points):
             self.scope.counters.append(counter)
             self.scope.bounds.append((counter, upper))
             self.scope.floats += [total] * carries
@@ -318,18 +341,21 @@ class VectorKernel(Builder):
 
     def while_loop(self):
         before, after, result = (self.fresh("i32") for _ in range(3))
+        is_on_data = self.chance(0.5)
+        bound = self.random.choice([self.n, self.m])
+        # The run that sizes the arrays makes only a few trips on data.
+        bound = self.arith("minsi", bound, 3) if is_on_data else bound
+        points = self.iterate(after, [bound])
+        if not points:
+            return self.stream()
         head = f"{result.name} = scf.while ({before.name} = {self.value(0).name}) : (i32) -> i32 {{"
         with self.region(head, tail=None), self.nested():
-            is_on_data = self.chance(0.5)
-            bound = self.random.choice([self.n, self.m])
-            # The run that sizes the arrays makes only a few trips on data.
-            bound = self.arith("minsi", bound, 3) if is_on_data else bound
             goes_on = self.arith("cmpi slt", before, bound)
             if is_on_data:
                 datum = self.get_value(self.local(self.source()), 0)
                 goes_on = self.arith("andi", goes_on, self.is_above(datum))
             self.emit(f"scf.condition({goes_on.name}) {before.name} : i32")
-        with self.region(f"}} do {{ ^bb0({after.name}: i32):"), self.nested():
+        with self.region(f"}} do {{ ^bb0({after.name}: i32):"), self.nested(points):
             self.scope.counters.append(after)
             self.body()
             self.emit(f"scf.yield {self.arith('addi', after, 1).name} : i32")
