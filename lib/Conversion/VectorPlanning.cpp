@@ -116,7 +116,7 @@ private:
   const Chip &chip;
   int64_t cores, capacity, pitchUnit = blockBytes / wordBytes;
   DenseMap<Value, const Primitive *> producers;
-  /// The axes of each input and each result.
+  /// The axes of the inputs and results, without repeats.
   SmallVector<Dims> globals;
   SetVector<unsigned> own;
   /// For each axis. Dynamic extents are replaced by assumed ones.
@@ -132,6 +132,10 @@ Planner::Planner(const Axes &axes, SmallVector<const Primitive *> members,
     : axes(axes), primitives(std::move(members)), chip(chip), cores(cores),
       capacity(capacity), extents(axes.size(), 1), tile(axes.size(), 1),
       reduced(axes.size()) {
+  auto addGlobal = [&](const Dims &global) {
+    if (!llvm::is_contained(globals, global))
+      globals.push_back(global);
+  };
   for (const Primitive *primitive : primitives) {
     Dims kept = axes.of(*primitive, primitive->result);
     for (unsigned axis : axes.of(*primitive)) {
@@ -140,12 +144,12 @@ Planner::Planner(const Axes &axes, SmallVector<const Primitive *> members,
     }
     for (const Indexed &operand : primitive->operands) {
       if (!producers.contains(operand.value) && !operand.dims.empty())
-        globals.push_back(axes.of(*primitive, operand));
+        addGlobal(axes.of(*primitive, operand));
       if (operand.getElementType().getIntOrFloatBitWidth() == 16)
         pitchUnit = blockBytes / 2;
     }
     if (isSink(*primitive) && !kept.empty())
-      globals.push_back(kept);
+      addGlobal(kept);
     producers[primitive->op->getResult(0)] = primitive;
   }
 

@@ -90,6 +90,9 @@ void StaleHandles::invalidate(Value payload, Cause cause) {
   cause.payload = payload.getLoc();
   for (Value handle : handles)
     causes.try_emplace(handle, cause);
+  // Upstream remembers consumed value handles until the value is replaced.
+  if (constexpr size_t maxRemembered = 16; handles.size() > maxRemembered)
+    (void)replacePayloadValue(payload, payload);
 }
 
 void StaleHandles::invalidate(Operation *root, Cause cause,

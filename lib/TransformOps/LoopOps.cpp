@@ -18,7 +18,7 @@ using namespace mlir::transform;
 #include "ascend/TransformOps/LoopOps.cpp.inc"
 
 using SurveyedStep = function_ref<DiagnosedSilenceableFailure(
-    scf::ForOp loop, size_t index, const BufferSurvey &survey)>;
+    scf::ForOp loop, size_t index, SurveyGetter getSurvey)>;
 
 /// `applyToLoops`, with one survey for each analysis that it makes.
 static DiagnosedSilenceableFailure
@@ -29,12 +29,15 @@ applyToSurveyedLoops(TransformRewriter &rewriter, TransformState &state,
   return applyToLoops(rewriter, state, target, whereLegal,
                       [&](scf::ForOp loop, size_t index,
                           function_ref<KernelAccesses &()> getAccesses) {
-                        std::pair<Operation *, int> round = {loop, 0};
-                        for (; !isa<func::FuncOp>(round.first); ++round.second)
-                          round.first = round.first->getParentOp();
-                        if (std::exchange(surveyed, round) != round)
-                          survey.emplace(getAccesses());
-                        return step(loop, index, *survey);
+                        return step(loop, index, [&]() -> const BufferSurvey & {
+                          std::pair<Operation *, int> round = {loop, 0};
+                          for (; !isa<func::FuncOp>(round.first);
+                               ++round.second)
+                            round.first = round.first->getParentOp();
+                          if (std::exchange(surveyed, round) != round)
+                            survey.emplace(getAccesses());
+                          return *survey;
+                        });
                       });
 }
 
@@ -52,14 +55,14 @@ applyRetiling(OpType op, TransformRewriter &rewriter, TransformResults &results,
   SetVector<Operation *> main, remainder;
   outcome = applyToSurveyedLoops(
       rewriter, state, op.getTarget(), op.getWhereLegal(),
-      [&](scf::ForOp loop, size_t index, const BufferSurvey &survey) {
+      [&](scf::ForOp loop, size_t index, SurveyGetter getSurvey) {
         // Inner results are about to be copied or erased.
         SmallVector<Operation *> inner;
         loop.getBody()->walk(
             [&](scf::ForOp nested) { inner.push_back(nested); });
         Unrolled result;
         DiagnosedSilenceableFailure done =
-            retile(survey, loop, factors[index], result);
+            retile(getSurvey, loop, factors[index], result);
         if (done.succeeded() && !result.remainder && factors[index] > 1)
           for (Operation *nested : inner) {
             main.remove(nested);
@@ -82,9 +85,9 @@ DiagnosedSilenceableFailure CoarsenOp::apply(TransformRewriter &rewriter,
                                              TransformResults &results,
                                              TransformState &state) {
   return applyRetiling(*this, rewriter, results, state,
-                       [&](const BufferSurvey &survey, scf::ForOp loop,
+                       [&](SurveyGetter getSurvey, scf::ForOp loop,
                            int64_t factor, Unrolled &result) {
-                         return coarsen(rewriter, survey, loop, factor,
+                         return coarsen(rewriter, getSurvey, loop, factor,
                                         /*mustFit=*/getWhereLegal(), result);
                        });
 }
@@ -93,9 +96,10 @@ DiagnosedSilenceableFailure SplitOp::apply(TransformRewriter &rewriter,
                                            TransformResults &results,
                                            TransformState &state) {
   return applyRetiling(*this, rewriter, results, state,
-                       [&](const BufferSurvey &survey, scf::ForOp loop,
+                       [&](SurveyGetter getSurvey, scf::ForOp loop,
                            int64_t factor, Unrolled &result) {
-                         return split(rewriter, survey, loop, factor, result);
+                         return split(rewriter, getSurvey, loop, factor,
+                                      result);
                        });
 }
 
@@ -104,8 +108,8 @@ DiagnosedSilenceableFailure HoistOp::apply(TransformRewriter &rewriter,
                                            TransformState &state) {
   return applyToSurveyedLoops(
       rewriter, state, getTarget(), getWhereLegal(),
-      [&](scf::ForOp loop, size_t, const BufferSurvey &survey) {
-        return hoist(rewriter, survey, loop, /*mustFit=*/getWhereLegal());
+      [&](scf::ForOp loop, size_t, SurveyGetter getSurvey) {
+        return hoist(rewriter, getSurvey(), loop, /*mustFit=*/getWhereLegal());
       });
 }
 

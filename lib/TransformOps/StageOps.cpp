@@ -104,15 +104,15 @@ FinalizeOp::apply(transform::TransformRewriter &rewriter,
   if (!result.succeeded())
     return result;
 
-  SetVector<ModuleOp> modules;
+  llvm::MapVector<ModuleOp, SmallVector<func::FuncOp>> modules;
   for (func::FuncOp original : originals) {
     // The original of a detached copy would keep its helpers alive.
     (void)inlineCalls(rewriter, original, getModule(original), symbols)
         .silence();
-    modules.insert(getModule(original));
+    modules[getModule(original)].push_back(original);
   }
-  for (ModuleOp module : modules)
-    finalizeModule(rewriter, module);
+  for (auto &[module, kernels] : modules)
+    finalizeModule(rewriter, module, kernels);
   return result;
 }
 

@@ -67,7 +67,10 @@ expect("points to a payload entity more than once", merged("%other", "%other") +
 expect("an ancestor payload operation before its descendant", merged("%outer", "%inner") + UPSTREAM)
 
 # Upstream would read the erased op.
-PLAN = "transform.ascend.plan_memory %kernel : !kernel\ntransform.ascend.insert_sync %kernel : !kernel\n"
+PLAN = """
+transform.ascend.plan_memory %kernel : !kernel
+transform.ascend.insert_sync %kernel : !kernel
+"""
 FINALIZE = "transform.ascend.finalize %kernel : !kernel\n"
 expect(
     "an earlier iteration of 'foreach' erased",

@@ -270,7 +270,8 @@ def run_trial(folder, trial, ops, limit):
     small, large = (
         measure(["ascend-opt", path, *script, *trial.flags], limit=limit) for path in paths
     )
-    row = f"{trial.name:<19}{trial.shape.__name__:<17}{ops:>8,}{measure_printing(paths[1]).seconds:>8.2f}"
+    printing = measure_printing(paths[1]).seconds
+    row = f"{trial.name:<19}{trial.shape.__name__:<17}{ops:>8,}{printing:>8.2f}"
     if not small or not large:
         print(f"{row}  more than {limit} seconds", flush=True)
         return False

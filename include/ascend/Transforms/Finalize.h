@@ -24,9 +24,10 @@ DiagnosedSilenceableFailure finalizeAsWritten(RewriterBase &rewriter,
                                               ModuleOp module,
                                               SymbolTableCollection &symbols);
 
-/// Adds the includes, struct declarations and attributes that the module's
-/// kernels need, and removes helpers that none calls. It may be run again.
-void finalizeModule(RewriterBase &rewriter, ModuleOp module);
+/// Adds the includes, struct declarations and attributes that `kernels` need to
+/// their module, and removes helpers that nothing calls. It may be run again.
+void finalizeModule(RewriterBase &rewriter, ModuleOp module,
+                    ArrayRef<func::FuncOp> kernels);
 
 } // namespace mlir::ascend
 

@@ -27,10 +27,13 @@ static constexpr StringLiteral debugAttrName = "asc.enable_debug";
 static constexpr int64_t workspaceReadyMessage = 0xf21;
 
 template <typename... Ops>
-static bool contains(Operation *root) {
-  return root
-      ->walk([](Operation *op) { return WalkResult(failure(isa<Ops...>(op))); })
-      .wasInterrupted();
+static bool contains(ArrayRef<func::FuncOp> kernels) {
+  return llvm::any_of(kernels, [](func::FuncOp kernel) {
+    return kernel
+        .walk(
+            [](Operation *op) { return WalkResult(failure(isa<Ops...>(op))); })
+        .wasInterrupted();
+  });
 }
 
 void finalization::addLaunchArguments(RewriterBase &rewriter,
@@ -78,11 +81,14 @@ void finalization::addLaunchArguments(RewriterBase &rewriter,
 }
 
 static void eraseUnusedHelpers(RewriterBase &rewriter, ModuleOp module) {
-  SymbolTable symbols(module);
+
   auto isHelper = [](Operation &op) {
     return isa<func::FuncOp>(op) && op.hasAttr(kAiCoreAttrName) &&
            !op.hasAttr(kGlobalAttrName);
   };
+  if (llvm::none_of(*module.getBody(), isHelper))
+    return;
+  SymbolTable symbols(module);
   SetVector<Operation *> used;
   for (Operation &op : *module.getBody())
     if (!isHelper(op))
@@ -102,38 +108,40 @@ static void eraseUnusedHelpers(RewriterBase &rewriter, ModuleOp module) {
 }
 
 /// Every struct after those that it holds.
-static SetVector<Type> findStructs(ModuleOp module) {
+static SetVector<Type> findStructs(ArrayRef<func::FuncOp> kernels) {
   SetVector<Type> structs;
   AttrTypeWalker walker;
   walker.addWalk([&](emitasc::PyStructType type) { structs.insert(type); });
-  module.walk([&](Block *block) {
-    for (Type type : block->getArgumentTypes())
-      walker.walk(type);
-    for (Operation &op : *block)
-      for (Type type : op.getResultTypes())
+  for (func::FuncOp kernel : kernels)
+    kernel.walk([&](Block *block) {
+      for (Type type : block->getArgumentTypes())
         walker.walk(type);
-  });
+      for (Operation &op : *block)
+        for (Type type : op.getResultTypes())
+          walker.walk(type);
+    });
   return structs;
 }
 
-void ascend::finalizeModule(RewriterBase &rewriter, ModuleOp module) {
+void ascend::finalizeModule(RewriterBase &rewriter, ModuleOp module,
+                            ArrayRef<func::FuncOp> kernels) {
   eraseUnusedHelpers(rewriter, module);
 
-  bool hasMatmul = contains<RegistMatmulObjOp>(module);
+  bool hasMatmul = contains<RegistMatmulObjOp>(kernels);
   rewriter.modifyOpInPlace(module, [&] {
     if (hasMatmul)
       module->setAttr(mixAttrName, rewriter.getUnitAttr());
-    if (contains<PrintfOp, DumpTensorOp>(module))
+    if (contains<PrintfOp, DumpTensorOp>(kernels))
       module->setAttr(debugAttrName, rewriter.getUnitAttr());
   });
 
   SetVector<StringRef> headers;
   headers.insert("kernel_operator.h");
-  if (contains<ListTensorDescOp, ListTensorDescV2Op, TensorDescOp>(module))
+  if (contains<ListTensorDescOp, ListTensorDescV2Op, TensorDescOp>(kernels))
     headers.insert("kernel_operator_list_tensor_intf.h");
   if (hasMatmul)
     headers.insert("lib/matmul_intf.h");
-  SetVector<Type> structs = findStructs(module);
+  SetVector<Type> structs = findStructs(kernels);
   for (auto include : module.getOps<emitc::IncludeOp>())
     headers.remove(include.getInclude());
   for (auto declaration : module.getOps<emitasc::DeclarePyStructOp>())

@@ -57,10 +57,8 @@ bool DeadWriteFinder::isNeverRead(const ByteAccess &write) const {
   if (found == reads.end())
     return false;
   // In a loop, an earlier op may read it next time round.
-  bool repeats = write.op->getParentOfType<LoopLikeOpInterface>() !=
-                 write.storage->buffer->getParentOfType<LoopLikeOpInterface>();
-  return !write.hull.intersects(repeats ? found->second.all
-                                        : found->second.later);
+  return !write.hull.intersects(runsOnce(write) ? found->second.later
+                                                : found->second.all);
 }
 
 bool DeadWriteFinder::isOverwritten(const Window &window, size_t index,

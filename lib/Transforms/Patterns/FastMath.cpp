@@ -146,8 +146,7 @@ static bool diesAt(KernelAccesses &kernel, const Window &window, size_t index,
   const Storage &storage = *value.storage;
   if (overwrites(index) ||
       (!storage.escapes && storage.accesses.back()->op == window[index] &&
-       storage.buffer->getParentOfType<LoopLikeOpInterface>() ==
-           value.op->getParentOfType<LoopLikeOpInterface>()))
+       runsOnce(value)))
     return true;
   for (size_t next : window.after(index))
     if (window.mayRead(next, value) || overwrites(next))

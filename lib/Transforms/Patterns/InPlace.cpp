@@ -2,6 +2,7 @@
 //-===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Transforms/Patterns/Window.h"
 #include "Transforms/Tiles/Tensors.h"
 #include "ascend/Analysis/BufferUse.h"
 #include "ascend/Interfaces/Roles.h"
@@ -67,12 +68,6 @@ void Coalescer::addBuffers(Block *block) {
     group.add(storage.accesses);
     current[&storage] = &group;
   }
-}
-
-/// Whether no loop lies between an access and its buffer's declaration.
-static bool runsOnce(const ByteAccess &access) {
-  return access.op->getParentOfType<LoopLikeOpInterface>() ==
-         access.storage->buffer->getParentOfType<LoopLikeOpInterface>();
 }
 
 ArrayRef<const ByteAccess *>

@@ -57,6 +57,12 @@ private:
   SmallVector<Summary, 0> summaries;
 };
 
+/// Whether no loop lies between an access and its buffer's declaration.
+inline bool runsOnce(const ByteAccess &access) {
+  return access.op->getParentOfType<LoopLikeOpInterface>() ==
+         access.storage->buffer->getParentOfType<LoopLikeOpInterface>();
+}
+
 /// Whether `outer` is sure to touch every byte that `inner` may.
 inline bool covers(IndexAnalysis &indices, const ByteAccess &outer,
                    const ByteAccess &inner) {

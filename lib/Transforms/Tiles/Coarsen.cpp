@@ -9,14 +9,14 @@ using namespace mlir;
 using namespace mlir::ascend;
 
 DiagnosedSilenceableFailure ascend::coarsen(RewriterBase &rewriter,
-                                            const BufferSurvey &survey,
+                                            SurveyGetter getSurvey,
                                             scf::ForOp loop, int64_t factor,
                                             bool mustFit, Unrolled &result) {
   DiagnosedSilenceableFailure allowed = requireCountable(loop, "coarsen");
   if (!allowed.succeeded())
     return allowed;
   if (factor == 1 ||
-      survey.getKernel().getIndices().getTripCount(loop).max < factor) {
+      getSurvey().getKernel().getIndices().getTripCount(loop).max < factor) {
     result = factor == 1 ? Unrolled{loop, nullptr} : Unrolled{nullptr, loop};
     return allowed;
   }
@@ -24,6 +24,7 @@ DiagnosedSilenceableFailure ascend::coarsen(RewriterBase &rewriter,
   if (!allowed.succeeded())
     return allowed;
 
+  const BufferSurvey &survey = getSurvey();
   Widening widening(survey, loop);
   allowed = widening.plan(factor);
   if (!allowed.succeeded())

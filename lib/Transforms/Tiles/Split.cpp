@@ -198,7 +198,7 @@ Unrolled Splitting::rewrite(RewriterBase &rewriter) {
 }
 
 DiagnosedSilenceableFailure ascend::split(RewriterBase &rewriter,
-                                          const BufferSurvey &survey,
+                                          SurveyGetter getSurvey,
                                           scf::ForOp loop, int64_t factor,
                                           Unrolled &result) {
   DiagnosedSilenceableFailure allowed = requireCountable(loop, "split");
@@ -208,7 +208,7 @@ DiagnosedSilenceableFailure ascend::split(RewriterBase &rewriter,
     result = {nullptr, loop};
     return allowed;
   }
-  Splitting splitting(survey, loop);
+  Splitting splitting(getSurvey(), loop);
   allowed = splitting.plan(factor);
   if (allowed.succeeded())
     result = splitting.rewrite(rewriter);
