@@ -330,8 +330,11 @@ Atom IndexAnalysis::getIteration(scf::ForOp loop) {
   int64_t step = get(loop.getStep()).asConstant().value_or(0);
   makeAtom(getDepth(loop.getBody()),
            {0, trips == infinity ? trips : std::max<int64_t>(trips - 1, 0)});
-  if (step > 0 && !span.asConstant() && !loop.getUnsignedCmp())
-    atoms.back().upper.push_back({step, span - 1});
+  if (step > 0 && !span.asConstant() && !loop.getUnsignedCmp()) {
+    std::optional<Polynomial> exact = span.divideExactly(step);
+    atoms.back().upper.push_back(exact ? AtomBound{1, *exact - 1}
+                                       : AtomBound{step, span - 1});
+  }
   return iterations[loop] = atoms.size() - 1;
 }
 

@@ -124,8 +124,12 @@ OverlapTest::getConstantGap(const Polynomial &first,
 
 bool OverlapTest::maySharePlace(const Polynomial &first,
                                 const Polynomial &second, int64_t slots) {
-  std::optional<int64_t> gap = getConstantGap(first, second);
-  return !gap || *gap % slots == 0;
+  if (std::optional<int64_t> gap = getConstantGap(first, second))
+    return *gap % slots == 0;
+  // A short loop does not get round the ring.
+  Interval gap = indices.getRange(second) + -indices.getRange(first);
+  return !gap.isBounded() ||
+         llvm::divideFloorSigned(gap.max, slots) * slots >= gap.min;
 }
 
 bool OverlapTest::haveSameOffsets(const ByteAccess &first,

@@ -17,8 +17,8 @@ foreach(name libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so libstdc++.so.6)
   list(APPEND ASCEND_SANITIZER_PRELOAD ${path})
 endforeach()
 
-# Unoptimized and with outlined checks, this compiles about as fast as a release build.
-set(CMAKE_C_FLAGS_RELEASE "-O0 -gline-tables-only -DNDEBUG")
+# Unoptimized, the simulator is too slow for the suite. Outlined checks compile faster.
+set(CMAKE_C_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
 add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
   -fsanitize-address-outline-instrumentation -fsanitize-address-use-after-return=never

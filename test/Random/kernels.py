@@ -10,7 +10,7 @@ assert not campaign.failures, [failure[:2] for failure in campaign.failures]
 counts = campaign.counts
 assert counts["kernels proven and equivalent"] >= 110, counts
 
-# The rest stand in code that never runs, guard in-place launches, or are more than was needed.
-for kind, least in ((HALF, 0.95), (FLAG_PAIR, 0.85), (ONE_BARRIER, 0.6)):
+# The rest are needless: without them the kernel is still proven, and the simulator agrees.
+for kind, least in ((HALF, 1), (FLAG_PAIR, 0.95), (ONE_BARRIER, 0.8)):
     noticed = counts[f"{kind}: error"] + counts[f"{kind}: warning"]
-    assert noticed > least * (noticed + counts[f"{kind}: proven right"]), counts
+    assert noticed >= least * (noticed + counts[f"{kind}: proven right"]) > 0, counts

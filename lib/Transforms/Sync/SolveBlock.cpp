@@ -42,6 +42,14 @@ public:
   /// if it had to add such a barrier for a later iteration, and must start
   /// again.
   bool run();
+  /// Whether a flag that was added may have told more than was assumed, and so
+  /// make a barrier needless.
+  bool hasGapsAcrossIterations() const;
+  /// Runs with the flags as they are, for the barriers' sake.
+  void replay() {
+    areFlagsFinal = true;
+    run();
+  }
   void addBarriers();
 
 private:
@@ -88,6 +96,7 @@ private:
   int lastVectorBarrier = 0;
   /// Whether an iteration waits for its own loads.
   bool awaitsLoads = false;
+  bool areFlagsFinal = false;
 };
 } // namespace
 
@@ -131,6 +140,12 @@ bool Solver::run() {
   return true;
 }
 
+bool Solver::hasGapsAcrossIterations() const {
+  return llvm::any_of(gaps, [](const std::vector<Gap> &onPipe) {
+    return !onPipe.empty() && onPipe.back().reason.distance > 1;
+  });
+}
+
 /// Whether the first iteration is over as far as any pipe can tell.
 bool Solver::isAllKnown() const {
   for (Pipe to : allPipes)
@@ -143,14 +158,14 @@ bool Solver::isAllKnown() const {
 bool Solver::visit(int item) {
   for (unsigned index : agenda.waits[item]) {
     Flag &flag = plan.flags[index];
-    if (!iteration && !flag.distance)
+    if (!iteration && !flag.distance && !areFlagsFinal)
       takeId(flag);
     if (iteration >= flag.distance)
       knowledge.learn(flag.pair.to, signals[index][iteration - flag.distance]);
   }
 
   const Item &current = plan.items[item];
-  for (bool added = true; added;) {
+  for (bool added = !areFlagsFinal; added;) {
     // A flag that may vouch for others goes first: one from a later item, or
     // from the end of a chain of flags within it, or to the start of a chain
     // within this item, or to S. Each new flag makes the rest worth a new look.
@@ -412,7 +427,13 @@ void sync::solveBlock(KernelAccesses &kernel, BlockPlan &plan,
     }
     if (!numberCarriedFlags(plan, budget))
       continue;
-    solver.addBarriers();
+    if (solver.hasGapsAcrossIterations()) {
+      Solver exact(kernel, plan, budget);
+      exact.replay();
+      exact.addBarriers();
+    } else {
+      solver.addBarriers();
+    }
     return spreadOverSlots(plan, budget);
   }
 }
