@@ -56,6 +56,9 @@ public:
               math::AbsIOp, math::CopySignOp, math::ErfOp, math::TanhOp,
               math::PowFOp, math::FPowIOp>(
             [&](auto typed) { return expandOp(typed); })
+        .Case<math::FloorOp, math::CeilOp, math::RoundOp, math::RoundEvenOp,
+              math::TruncOp>(
+            [&](auto rounding) { return expandRounding(rounding); })
         .Case<arith::UIToFPOp, arith::ExtUIOp>(
             [&](auto cast) { return expandMask(cast.getIn(), 1); })
         .Case([&](arith::ExtSIOp cast) { return expandMask(cast.getIn(), -1); })
@@ -304,6 +307,19 @@ private:
     return make<arith::MaxSIOp>(x, make<arith::MulIOp>(x, number(-1)));
   }
 
+  /// The chip's rounding gives +0 for -0, which `nsz` allows.
+  template <typename Op>
+  Value expandRounding(Op op) {
+    if (!type.isF32() ||
+        bitEnumContainsAll(op.getFastmath(), arith::FastMathFlags::nsz))
+      return {};
+    Value x = op.getOperand(), whole = make<Op>(x, arith::FastMathFlags::nsz);
+    // A floor is never above its operand, and Min puts -0 below +0.
+    if (isa<math::FloorOp>(op))
+      return make<arith::MinimumFOp>(whole, x);
+    return make<math::CopySignOp>(whole, x);
+  }
+
   /// The sign bit is the last one that a shift to the right keeps.
   Value expandOp(math::CopySignOp op) {
     if (!type.isF32())
@@ -388,7 +404,9 @@ private:
       return viaLog(x);
 
     auto isWhole = [&](Value value) {
-      return compare(FloatOrder::OEQ, make<math::FloorOp>(value), value);
+      return compare(FloatOrder::OEQ,
+                     make<math::FloorOp>(value, arith::FastMathFlags::nsz),
+                     value);
     };
     Value size = viaLog(make<math::AbsFOp>(x));
     Value isEven = isWhole(mul(y, number(0.5)));

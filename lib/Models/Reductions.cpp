@@ -68,7 +68,7 @@ void Tree::describe(Describer &d) const {
   // The last pass writes the result itself, with no flag, for a long sum and
   // for a single repeat with an index.
   bool byScalar = isSum ? laterRepeats.is(1)
-                        : withIndex.is(0) || (repeats - 2).isPositive();
+                        : withIndex.is(0) || (repeats - 1).isPositive();
   d.vector(VectorClass::Reduce, repeats, size);
   d.read(src, lanes.getBytes(size, strides));
   d.scratch(workTensor, workBytes);
@@ -89,8 +89,12 @@ void Tree::describe(Describer &d) const {
     d.write(dst, result).alignment = size;
   bool byVector = isSum ? (laterRepeats - 1).isPositive()
                         : withIndex.is(1) && repeats.is(1);
+  // Where the operands leave it open, this is positive if the scalar unit
+  // stores it.
+  Size endsOnScalar = isSum ? repeats * -1 + (perRepeat + 1)
+                            : repeats + withIndex * withIndex * -1;
   if (!byVector)
-    storeByScalar(d, result, byScalar ? runs : 0, workBytes);
+    storeByScalar(d, result, byScalar ? runs : runs * endsOnScalar, workBytes);
 }
 
 static void describeCountedExtreme(Describer &d) {

@@ -30,9 +30,10 @@ const OpTable &OpTable::get() {
     OpTable table;
     for (auto add :
          {addScalarOps, addControlFlowOps, addStructOps, addTensorOps,
-          addQueueOps, addSyncOps, addCopyOps, addCubeOps, addMaskOps,
-          addElementwiseOps, addConversionOps, addSelectionOps, addReductionOps,
-          addPermutationOps, addLayerOps})
+          addQueueOps, addSyncOps, addCopyOps, addCubeOps, addUnfoldingOps,
+          addFixpipeOps, addMaskOps, addElementwiseOps, addConversionOps,
+          addSelectionOps, addReductionOps, addPermutationOps, addTransposeOps,
+          addLayerOps})
       add(table);
     return table;
   }();

@@ -169,12 +169,15 @@ void addQueueOps(OpTable &table);
 void addSyncOps(OpTable &table);
 void addCopyOps(OpTable &table);
 void addCubeOps(OpTable &table);
+void addFixpipeOps(OpTable &table);
+void addUnfoldingOps(OpTable &table);
 void addMaskOps(OpTable &table);
 void addElementwiseOps(OpTable &table);
 void addConversionOps(OpTable &table);
 void addSelectionOps(OpTable &table);
 void addReductionOps(OpTable &table);
 void addPermutationOps(OpTable &table);
+void addTransposeOps(OpTable &table);
 void addLayerOps(OpTable &table);
 
 } // namespace mlir::ascend::sim

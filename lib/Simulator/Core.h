@@ -8,6 +8,7 @@
 #define ASCEND_LIB_SIMULATOR_CORE_H
 
 #include "Simulator/History.h"
+#include "Simulator/Numbers.h"
 #include "Simulator/Program.h"
 #include "ascend/Simulator/Simulator.h"
 #include "llvm/ADT/DenseSet.h"
@@ -114,7 +115,24 @@ struct Modes {
   enum class Atomic : uint8_t { None, Add, Max, Min } atomic = Atomic::None;
   DataType atomicType = DataType::F32;
   std::optional<uint64_t> padValue;
-  float deqScale = 1, deqOffset = 0;
+  /// What SetDeqScale has set: one word, or a table of them.
+  Quantization dequantization = Quantization::get(1, 0, true);
+  Tensor dequantizationTable;
+  std::array<int64_t, 2> storeAtomicConfig = {};
+
+  struct Cube {
+    bool usesHF32 = false, tiesToZero = false;
+    Quantization quantization;
+    /// The number of matrices, and their strides in L0C and in global memory.
+    std::optional<std::array<int64_t, 3>> matrices;
+    /// Of a feature map: its height, its width, and its padding to the left,
+    /// right, top and bottom.
+    std::array<int64_t, 6> image = {};
+    uint64_t padding = 0;
+    int64_t boundary = 0;
+    /// The stride, the count, and whether they go along k.
+    std::array<int64_t, 3> repeats = {0, 1, 0};
+  } cube;
   int64_t gatheredCount = 0;
 
   /// What every count form leaves behind.
@@ -166,6 +184,8 @@ struct CoreResult {
   std::vector<SimulationReport::Span> spans;
   /// For each of the environment's spaces.
   std::vector<GlobalUses> globalUses;
+  /// The space and the end of an access to global memory that did not fit.
+  std::pair<uint32_t, int64_t> overrun;
 };
 
 class Core {
@@ -186,6 +206,10 @@ public:
   Modes modes;
   TPipeState tpipe;
   Pipes pipes;
+  /// The indices that came with each sparse fractal in L0B, by space and
+  /// address.
+  DenseMap<std::pair<uint32_t, int64_t>, std::array<char, fractalBytes / 4>>
+      sparseIndices;
 
   Register &operator[](Reg reg) { return registers[reg]; }
   /// An integer on which time or addresses depend.
@@ -239,6 +263,11 @@ public:
   Tensor place(Memory memory, int64_t address, int64_t bytes);
   /// A tensor with addresses of its own, which `previous` may lend.
   Tensor allocate(Memory memory, int64_t bytes, const Tensor &previous);
+  /// The number by which the kernel knows where a local tensor starts.
+  int64_t takeAddress(const TensorOperand &operand);
+  /// Points `operand` at such a number, or at one past it, and gives it the
+  /// type of that tensor. Fails the run for any other number.
+  void locate(TensorOperand &operand, int64_t address);
   /// Makes the contents of `tensor` undefined when it is next used, and again
   /// whenever it is used with another generation. `slots` lifetimes are
   /// reserved, unless `previous` has them.
@@ -320,6 +349,10 @@ private:
   /// The generation that each lifetime's storage holds. Index 0 is unused.
   std::vector<std::optional<int64_t>> lifetimes = {std::nullopt};
   SmallVector<Touch, 8> touches;
+  /// The tensors whose addresses have been taken, by those addresses.
+  std::map<int64_t, std::pair<Tensor, DataType>> addressed;
+  /// Where the spaces of buffers with no address are said to start.
+  DenseMap<uint32_t, int64_t> madeUpStarts;
 
   struct Flag {
     /// Sets less waits, in program order.

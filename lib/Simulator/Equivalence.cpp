@@ -28,21 +28,54 @@ OwningOpRef<ModuleOp> ascend::cloneWithCallees(func::FuncOp kernel) {
   return module;
 }
 
+/// Makes the arrays long enough for what a run has used. Returns whether any
+/// was too short.
+static bool fitShapes(Launch &launch, const SimulationReport &report,
+                      bool mayShrink) {
+  bool wasShort = false;
+  for (auto [argument, bytes] : llvm::zip(launch.arguments, report.usedBytes)) {
+    if (!argument.isArray())
+      continue;
+    HostArray &array = argument.array;
+    int64_t used = llvm::divideCeilSigned(bytes, getSize(array.type));
+    int64_t length = array.shape.empty() ? 0 : array.shape.front();
+    wasShort |= used > length;
+    // Each run stops at its first overrun, so doubling keeps them few.
+    array.shape = {mayShrink       ? used
+                   : used > length ? std::max(used, 2 * length)
+                                   : length};
+  }
+  return wasShort;
+}
+
 DiagnosedSilenceableFailure ascend::inferShapes(func::FuncOp kernel,
                                                 const Chip &chip,
-                                                Launch &launch,
+                                                Launch &launch, uint64_t seed,
                                                 int64_t maxSteps) {
+  SimulationOptions options{
+      .timingOnly = true, .programOrder = true, .maxSteps = maxSteps};
   SimulationReport report;
-  DiagnosedSilenceableFailure status = simulate(
-      kernel, chip, launch,
-      {.timingOnly = true, .programOrder = true, .maxSteps = maxSteps}, report);
+  DiagnosedSilenceableFailure status =
+      simulate(kernel, chip, launch, options, report);
   if (!status.succeeded())
     return status;
-  for (auto [argument, bytes] : llvm::zip(launch.arguments, report.usedBytes))
-    if (argument.isArray())
-      argument.array.shape = {
-          llvm::divideCeilSigned(bytes, getSize(argument.array.type))};
+  fitShapes(launch, report, /*mayShrink=*/true);
   launch.isUnbounded = false;
+  if (!report.guessed)
+    return status;
+
+  // Addresses depend on data. A longer input starts as the shorter one did.
+  options.timingOnly = false;
+  do {
+    Launch trial = launch;
+    if (failed(fillInputs(trial, seed,
+                          [&] { return emitError(kernel.getLoc()); })))
+      return DiagnosedSilenceableFailure::definiteFailure();
+    if (status = simulate(kernel, chip, trial, options, report);
+        !status.succeeded())
+      return status;
+  } while (fitShapes(launch, report, /*mayShrink=*/false));
+  fitShapes(launch, report, /*mayShrink=*/true);
   return status;
 }
 

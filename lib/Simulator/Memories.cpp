@@ -78,6 +78,34 @@ void Core::renew(Tensor &tensor, const Tensor &previous, int64_t slots) {
   std::fill_n(lifetimes.begin() + tensor.lifetime, slots, std::nullopt);
 }
 
+int64_t Core::takeAddress(const TensorOperand &operand) {
+  // A buffer that is not placed yet gets addresses that no other has.
+  constexpr int64_t apart = 1 << 20;
+  const Tensor &tensor = registers[operand.reg].tensor;
+  int64_t address = tensor.address;
+  if (tensor.space >= numMemories)
+    address += madeUpStarts
+                   .try_emplace(tensor.space, (madeUpStarts.size() + 1) * apart)
+                   .first->second;
+  if (operand.memory == Memory::UB)
+    addressed[address] = {tensor, operand.type};
+  return address;
+}
+
+void Core::locate(TensorOperand &operand, int64_t address) {
+  auto next = addressed.upper_bound(address);
+  Tensor &tensor = registers[operand.reg].tensor = {};
+  if (next == addressed.begin() ||
+      address - std::prev(next)->first > maxCoreBytes) {
+    if (isExact())
+      fail("address " + Twine(address) +
+           " is not from local_tensor.get_phy_addr");
+    return;
+  }
+  std::tie(tensor, operand.type) = std::prev(next)->second;
+  tensor.address += address - std::prev(next)->first;
+}
+
 /// Local memory is only allocated when it is first used.
 Space *Core::getBacked(uint32_t index) {
   Storage &storage = storages[index];
@@ -129,6 +157,8 @@ char *View::touch(int64_t offset, int64_t bytes, Use use) {
   }
   int64_t begin = tensor.address + offset, end = begin + bytes;
   if (begin < tensor.begin || end > tensor.end) {
+    if (space->memory == Memory::GM && core.isExact())
+      core.result.overrun = {tensor.space, end};
     core.fault(FindingKind::OutOfBounds,
                formatv("{0} {1} {2}, but its {3} is bytes [{4}, {5})",
                        getName(pipe), getVerb(use),
@@ -248,7 +278,7 @@ void Core::mergeTouches() {
   if (touches.size() <= 4)
     return;
   auto getKey = [](const Touch &touch) {
-    return std::tuple(touch.operand, touch.use, touch.pipe);
+    return std::tuple(touch.operand, touch.space, touch.use, touch.pipe);
   };
   // Most come in the order of their addresses, for which merging is quick.
   llvm::stable_sort(touches, [&](const Touch &a, const Touch &b) {
@@ -288,8 +318,11 @@ static bool isCoveredByAutoSync(PipePair pair, const Instruction &earlier,
     return true;
   if (pair.from != Pipe::S && pair.to != Pipe::S)
     return false;
-  Operation *scalar = (pair.from == Pipe::S ? earlier : later).op;
-  return scalar->getName().getStringRef().ends_with("et_value");
+  StringRef scalar =
+      (pair.from == Pipe::S ? earlier : later).op->getName().stripDialect();
+  // SetDeqScale fills its table with SetValue.
+  return scalar.ends_with(".get_value") || scalar.ends_with(".set_value") ||
+         scalar == "set_deq_scale_l4";
 }
 
 void Core::reportRace(const Touch &touch, const Stamp &earlier, int64_t begin,

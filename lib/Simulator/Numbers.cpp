@@ -179,7 +179,7 @@ static Real roundReal(Real value, Rounding rounding) {
 }
 
 double sim::roundToWhole(double value, Rounding rounding) {
-  return roundReal(value, rounding);
+  return roundReal(value, rounding) + 0.0;
 }
 
 template <typename Real>
@@ -224,6 +224,28 @@ double sim::roundIntegerTo(DataType type, int64_t value, bool isUnsigned,
   using Wide = long double;
   return roundToFloat(type, isUnsigned ? Wide(uint64_t(value)) : Wide(value),
                       rounding);
+}
+
+static constexpr unsigned offsetPlace = 37, offsetBits = 9, signPlace = 46;
+
+Quantization Quantization::get(float scale, int64_t offset, bool isSigned) {
+  return {bit_cast<uint32_t>(scale) |
+          (offset & llvm::maskTrailingOnes<uint64_t>(offsetBits))
+              << offsetPlace |
+          uint64_t(isSigned) << signPlace};
+}
+
+float Quantization::getScale() const {
+  return bit_cast<float>(uint32_t(word) & 0xffffe000);
+}
+
+char Quantization::apply(float value) const {
+  double scaled =
+      std::clamp<double>(roundTo(DataType::I16, value * getScale()),
+                         llvm::minIntN(offsetBits), llvm::maxIntN(offsetBits));
+  return int(
+      roundTo(word >> signPlace & 1 ? DataType::I8 : DataType::U8,
+              scaled + llvm::SignExtend64<offsetBits>(word >> offsetPlace)));
 }
 
 static void convertOne(DataType fromType, const char *from, DataType toType,

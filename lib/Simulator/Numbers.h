@@ -6,10 +6,13 @@
 
 #include "ascend/Simulator/HostArray.h"
 
+#include <cmath>
+
 namespace mlir::ascend::sim {
 
 enum class Rounding : uint8_t { NearestEven, Down, Up, NearestAway, Zero, Odd };
 
+/// As the vector unit does it, which gives +0 for -0.
 double roundToWhole(double value, Rounding rounding);
 /// Rounds to a value of `type`. Integers saturate, and NaN becomes zero.
 double roundTo(DataType type, double value,
@@ -35,6 +38,27 @@ void store(DataType type, const int64_t *from, char *to, int64_t count);
 double loadReal(DataType type, const char *from);
 /// `value` must be one that `type` can hold.
 void storeReal(DataType type, double value, char *to);
+
+/// Of two numbers, as the vector unit picks them: NaN wins, and -0 is below +0.
+inline constexpr auto larger = [](auto a, auto b) {
+  return a > b || a != a || (a == b && std::signbit(b)) ? a : b;
+};
+inline constexpr auto smaller = [](auto a, auto b) {
+  return a < b || a != a || (a == b && std::signbit(a)) ? a : b;
+};
+
+/// How a number is scaled and stored as a byte: one word of a register or a
+/// table.
+struct Quantization {
+  uint64_t word = 0;
+
+  static Quantization get(float scale, int64_t offset, bool isSigned);
+  /// The hardware uses the top 19 bits of a float.
+  float getScale() const;
+  /// Whether an integer is shifted to the right first.
+  bool shifts() const { return word >> 36 & 1; }
+  char apply(float value) const;
+};
 
 /// Converts elements as the Cast instruction does.
 void convert(DataType fromType, const char *from, DataType toType, char *to,

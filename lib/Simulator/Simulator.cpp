@@ -223,12 +223,16 @@ static SimulationReport makeReport(const Environment &environment,
   int64_t distinctBytes = 0;
   for (size_t space = numMemories; space < environment.spaces.size(); ++space) {
     GlobalUses uses;
-    for (const CoreResult &result : results)
+    int64_t wanted = 0;
+    for (const CoreResult &result : results) {
       uses.append(result.globalUses[space]);
+      if (result.overrun.first == space)
+        wanted = std::max(wanted, result.overrun.second);
+    }
     if (environment.cores > 1 && !report.guessed)
       findRacesBetweenCores(uses, environment.spaces[space].name, findings);
     distinctBytes += uses.countDistinctBytes();
-    report.usedBytes.push_back(uses.getEnd());
+    report.usedBytes.push_back(std::max(uses.getEnd(), wanted));
   }
   reportTime(environment, results, distinctBytes, report);
   return report;

@@ -6,6 +6,7 @@
 
 #include "ascend/Dialect/AscendC/SystemOps.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -124,6 +125,17 @@ void Call::print() {
   printer.os << text << closing;
 }
 
+/// Whether nothing can read what `op` leaves in local memory.
+static bool isLastToRun(Operation *op) {
+  auto function = dyn_cast<func::FuncOp>(op->getParentOp());
+  if (!function || !isa<func::ReturnOp>(op->getNextNode()))
+    return false;
+  return (function->hasAttr(ascendc::kGlobalAttrName) ||
+          !function->hasAttr(ascendc::kAiCoreAttrName)) &&
+         (!function->getParentOp() ||
+          function.symbolKnownUseEmpty(function->getParentOp()));
+}
+
 std::string Call::expand(StringRef placeholder) {
   if (placeholder == "...")
     return passTheRest();
@@ -138,10 +150,11 @@ std::string Call::expand(StringRef placeholder) {
     return std::to_string(argument.values.size());
   if (how == "addressed")
     return findAddressedType();
-  // pyasc's tests leave out mode 0, where there is nothing to select by.
+  // pyasc leaves out mode 0, which makes C++ pick another overload. Its
+  // spelling is kept only where that cannot matter.
   if (how == "template")
     return cast<IntegerAttr>(argument.attribute).getInt() == 0 &&
-                   !printer.hasComparison
+                   isLastToRun(op)
                ? ""
                : "<" + expand("dst:element") + ", " + pass(argument) + ">";
   if (argument.values.empty() && !argument.attribute)

@@ -147,7 +147,8 @@ static void printSignature(Printer &printer, func::FuncOp function,
     printer.refuse() << "returns several values; inline it first";
   printer.os << "__aicore__ "
              << (results.empty() ? "void" : printer.type(results.front()))
-             << " " << printer.identifier(function.getName()) << "(";
+             << " " << printer.declareGlobal(function.getName(), function)
+             << "(";
   llvm::ListSeparator comma;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     printer.os << comma
@@ -158,22 +159,19 @@ static void printSignature(Printer &printer, func::FuncOp function,
 
 static void printOp(Printer &printer, func::FuncOp function) {
   bool isDefinition = !function.isExternal() && !printer.onlyPrototypes;
-  printer.startFunction();
-  printer.hasComparison = function->hasAttr(ascendc::kAiCoreAttrName) &&
-                          !function->hasAttr(ascendc::kGlobalAttrName);
   printSignature(printer, function, isDefinition);
   printer.os << (isDefinition ? " " : ";");
-  if (!isDefinition || !hasOneBlock(printer, function.getBody()))
-    return;
-  printer.printBraced([&] {
-    printer.printBody(function.front());
-    printer.print(function.front().getTerminator(), /*semicolon=*/true);
-  });
+  if (isDefinition && hasOneBlock(printer, function.getBody()))
+    printer.printBraced([&] {
+      printer.printBody(function.front());
+      printer.print(function.front().getTerminator(), /*semicolon=*/true);
+    });
+  printer.endFunction();
 }
 
 static void printOp(Printer &printer, func::CallOp call) {
   printer.printResultPrefix(call);
-  printer.os << printer.identifier(call.getCallee()) << "("
+  printer.os << printer.useGlobal(call.getCallee()) << "("
              << printer.names(call.getOperands()) << ")";
 }
 

@@ -101,6 +101,7 @@ static void printOp(Printer &printer, emitc::IncludeOp op) {
       llvm::any_of(header, [](unsigned char c) { return c < ' '; }))
     printer.refuse() << "names the header " << op.getIncludeAttr()
                      << ", which #include cannot spell";
+  printer.includesMatmul |= header.ends_with("matmul_intf.h");
   printer.os << substitute(op.getIsStandardInclude() ? "#include <$0>"
                                                      : "#include \"$0\"",
                            header.str());
@@ -131,13 +132,26 @@ static void printOp(Printer &printer, memref::CastOp op) {
 
 static void printOp(Printer &printer, emitasc::DeclarePyStructOp op) {
   auto type = cast<emitasc::PyStructType>(op.getPystruct());
-  printer.os << "#pragma pack(push, 8)\nstruct " << printer.type(type) << " ";
+
+  printer.os << "#pragma pack(push, 8)\nstruct "
+             << printer.declareGlobal(type.getNameAttr(),
+                                      type.getAsOpaquePointer())
+             << " ";
+  auto types =
+      llvm::map_to_vector(type.getTypesAttr().getAsValueRange<TypeAttr>(),
+                          [&](Type field) { return printer.type(field); });
   printer.printBraced([&] {
-    for (auto [fieldType, name] :
-         llvm::zip_equal(type.getTypesAttr().getAsValueRange<TypeAttr>(),
-                         type.getNamesAttr().getAsValueRange<StringAttr>()))
-      printer.os << printer.type(fieldType) << " " << printer.identifier(name)
-                 << ";\n";
+    // A field would hide a type of its name from the fields after it.
+    llvm::StringMap<size_t> lastUses;
+    for (auto [index, spelling] : llvm::enumerate(types))
+      for (StringRef word : llvm::split(StringRef(spelling).rtrim('*'), ' '))
+        lastUses[word] = index;
+    for (auto [index, spelling, name] : llvm::enumerate(
+             types, type.getNamesAttr().getAsValueRange<StringAttr>())) {
+      if (!printer.reserve(name) || lastUses.lookup(name) > index)
+        printer.refuseName(name) << "another field or its type has";
+      printer.os << spelling << " " << printer.identifier(name) << ";\n";
+    }
   });
   printer.os << ";\n#pragma pack(pop)\n";
 }

@@ -3,9 +3,7 @@
 
 #include "Target/Printer.h"
 
-#include "ascend/Dialect/AscendC/VectorOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,8 +20,6 @@ void Printer::print(Operation *op, bool semicolon) {
                      ? "is not finished; it needs plan_memory, insert_sync and "
                        "finalize"
                      : "has no translation to Ascend C");
-  hasComparison |= isa<ascendc::CompareRL0Op, ascendc::CompareRL1Op,
-                       ascendc::SetCmpMaskOp, func::CallOp>(op);
   os << (semicolon ? ";\n" : "\n");
   current = outer;
 }
@@ -50,8 +46,6 @@ Diagnostic &Printer::refuse() {
   return slot.emplace(current->getLoc(), DiagnosticSeverity::Error)
          << "'" << current->getName() << "' op ";
 }
-
-static bool isIdentifierChar(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 /// A constant is named after its value: `c8_i32`, `cm0_5_f16`.
 static std::string getConstantName(Value value) {
@@ -86,6 +80,7 @@ std::string Printer::define(Value value) {
     for (char c : named.getName().getValue())
       text += isIdentifierChar(c) ? c : '_';
   }
+  variables.insert(text);
   return valueNames[value] = text;
 }
 
@@ -116,25 +111,6 @@ std::string Printer::convert(Value value, Type target) {
     return name(value);
   return (isa<MemRefType>(target) ? "reinterpret_cast<" : "static_cast<") +
          type(target) + ">(" + name(value) + ")";
-}
-
-StringRef Printer::identifier(StringRef text) {
-  static constexpr StringLiteral keywords =
-      " alignas alignof and and_eq asm auto bitand bitor bool break case catch "
-      "char char16_t char32_t class compl const const_cast constexpr continue "
-      "decltype default delete do double dynamic_cast else enum explicit "
-      "export extern false float for friend goto if inline int long mutable "
-      "namespace new noexcept not not_eq nullptr operator or or_eq private "
-      "protected public register reinterpret_cast return short signed sizeof "
-      "static static_assert static_cast struct switch template this "
-      "thread_local throw true try typedef typeid typename union unsigned "
-      "using virtual void volatile wchar_t while xor xor_eq ";
-  if (text.empty() || llvm::isDigit(text.front()) ||
-      !llvm::all_of(text, isIdentifierChar) ||
-      keywords.contains((" " + text + " ").str()))
-    refuse() << "uses the name " << StringAttr::get(current->getContext(), text)
-             << ", which is not a C++ identifier";
-  return text;
 }
 
 std::string Printer::declare(Value value) {

@@ -6,7 +6,8 @@
 
 #include "ascend/Dialect/AscendC/AscendCTypes.h"
 #include "mlir/Support/IndentedOstream.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace mlir::ascend {
 
@@ -40,8 +41,7 @@ public:
   bool reserve(StringRef name) { return claimed[name]++ == 0; }
   /// `wanted`, with a suffix if the current C++ block already declares it.
   std::string claim(const Twine &wanted);
-  /// `text` itself, which is refused unless it is an identifier.
-  StringRef identifier(StringRef text);
+
   /// 0, 1, 2... for the ops of one kind.
   unsigned takeOrdinal(Operation *op) { return ordinals[op->getName()]++; }
 
@@ -52,11 +52,19 @@ public:
 
   /// Prints `{`, the indented `body` and `}`. The body may reuse names.
   void printBraced(function_ref<void()> body);
-  /// Lets the next function reuse the names of the last.
-  void startFunction() {
+  /// Lets what follows reuse the names of this function.
+  void endFunction() {
     numValues = 0;
     claimed.clear();
+    variables.clear();
   }
+
+  // Identifiers.cpp. Each returns `text`, and refuses it if C++ would.
+  StringRef identifier(StringRef text);
+  /// Gives the name to a function or a struct, which `owner` stands for.
+  StringRef declareGlobal(StringRef text, const void *owner);
+  StringRef useGlobal(StringRef text);
+  Diagnostic &refuseName(StringRef text);
 
   // Types.cpp
   std::string type(Type type, bool asUnsigned = false);
@@ -69,9 +77,8 @@ public:
   raw_indented_ostream os;
   /// Whether functions are printed without their bodies.
   bool onlyPrototypes = false;
-  /// Whether the function so far, or its caller, may have compared into the
-  /// comparison register or set it.
-  bool hasComparison = false;
+  /// Whether the header that has the namespace `matmul` has been included.
+  bool includesMatmul = false;
 
 private:
   std::string matmul(ascendc::MatmulType type);
@@ -80,6 +87,9 @@ private:
   Operation *current = nullptr;
   std::optional<Diagnostic> refusal, laterRefusal;
   DenseMap<Value, std::string> valueNames;
+  /// Those of the current function.
+  llvm::StringSet<> variables;
+  llvm::StringMap<const void *> globalOwners;
   /// The names that the current C++ block declares, and how often each was
   /// wanted.
   llvm::StringMap<unsigned> claimed;
@@ -98,6 +108,11 @@ void printConstruct(Printer &printer, Operation *construct);
 
 /// The name of an integer, cast if C++ would read it with the other sign.
 std::string readInteger(Printer &printer, Value value, bool asUnsigned);
+
+inline bool isIdentifierChar(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+/// Whether some ascendc type has this name in C++.
+bool isLibraryClass(StringRef name);
 
 /// The C++ name of case `value` of the ascendc enum called `enumName`.
 std::string spellEnum(StringRef enumName, uint64_t value);

@@ -20,6 +20,12 @@ struct ClassDefinition {
 #include "ascend/Target/Tables.inc"
 } // namespace
 
+bool ascend::isLibraryClass(StringRef name) {
+  return llvm::any_of(kClasses, [&](const ClassDefinition &entry) {
+    return entry.cpp == name;
+  });
+}
+
 template <typename Enum>
 static StringRef getCase(uint64_t value) {
   return stringifyEnum(static_cast<Enum>(value));
@@ -193,7 +199,7 @@ std::string Printer::type(Type any, bool asUnsigned) {
           .Case(
               [](emitc::OpaqueType opaque) { return opaque.getValue().str(); })
           .Case([&](emitasc::PyStructType record) {
-            return identifier(record.getNameAttr()).str();
+            return useGlobal(record.getNameAttr()).str();
           })
           .Case([&](MatmulType object) { return matmul(object); })
           .Default([&](Type other) { return ascendcType(other); });

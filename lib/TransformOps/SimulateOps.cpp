@@ -96,7 +96,6 @@ static FailureOr<Launch> makeLaunch(Op op, func::FuncOp kernel) {
 
 static Status assertEquivalent(AssertEquivalentOp op, func::FuncOp kernel,
                                Attribute snapshot) {
-
   OwningOpRef<ModuleOp> module;
   if (auto text = dyn_cast<StringAttr>(snapshot))
     module = parseSourceString<ModuleOp>(text.getValue(), op.getContext());
@@ -114,7 +113,8 @@ static Status assertEquivalent(AssertEquivalentOp op, func::FuncOp kernel,
                             .programOrder = op.getProgramOrder(),
                             .maxSteps = getStepLimit(op.getMaxSteps())};
   if (launch->isUnbounded)
-    if (Status status = inferShapes(original, *chip, *launch, options.maxSteps);
+    if (Status status = inferShapes(original, *chip, *launch, op.getSeed(),
+                                    options.maxSteps);
         !status.succeeded())
       return status;
   if (failed(fillInputs(*launch, op.getSeed(),

@@ -1,4 +1,5 @@
 # RUN: %python %s 0 30
+# RUN: %python %s 218 1
 """Random chains of elementwise ops and reductions, against upstream's CPU lowering.
 
 The arguments are the first seed and the number of seeds.
@@ -18,7 +19,8 @@ MAX_ELEMENTS = 130_000
 class Chain:
     """Keeps values small, and compares only those that both sides compute exactly."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, sums="f32"):
+        self.sums = sums
         self.random = random.Random(seed)
         self.f = Function(f"chain{seed}", self.random.choice([1, 2, 3, 8, 20, 48]))
         self.shape = [MAX_ELEMENTS + 1]
@@ -83,9 +85,9 @@ class Chain:
         if kind != "add" or self.element == "i32":
             return f.reduce(kind, x, *self.reduced)
         # The CPU would add one by one in 16 bits, and a sum near zero has no correct digits.
-        total = f.reduce(kind, f.map("math.absf", f.cast(x, "f32")), *self.reduced)
+        total = f.reduce(kind, f.map("math.absf", f.cast(x, self.sums)), *self.reduced)
         count = math.prod(x.shape[dim] for dim in self.reduced)
-        return f.cast(f.map("arith.divf", total, count), self.element)
+        return f.cast(f.map("arith.divf", f.cast(total, "f32"), count), self.element)
 
     def build(self):
         steps = [self.binary] * 4 + [self.unary, self.select, self.reduce, self.reduce]
@@ -99,4 +101,7 @@ class Chain:
 
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
-    check([Chain(seed).build() for seed in range(first, first + count)])
+    seeds = range(first, first + count)
+    # The CPU adds one by one, which in f32 leaves a long sum with fewer than four digits.
+    precise = [Chain(seed, sums="f64").build() for seed in seeds]
+    check([Chain(seed).build() for seed in seeds], references=precise)

@@ -47,6 +47,13 @@ def casts(f):
     return bits, *(f.cast(x, y.element) for x in inputs for y in inputs if x is not y)
 
 
+def signed_zeros(f, element):
+    """The chip rounds to +0 from either side. A reciprocal shows the sign."""
+    x = f.input(SHAPE, element, (-1.5, 1.5))
+    operands = (x, f.map("arith.mulf", x, 0))
+    return tuple(f.map("arith.divf", 1, f.map(op, y)) for op in ROUNDING for y in operands)
+
+
 def powers(f):
     x, size = f.input(SHAPE), f.input(SHAPE, values=(0.5, 3))
     whole = f.map("math.round", f.input(SHAPE, values=(-1, 4)))
@@ -98,6 +105,7 @@ TABLE = {
 for e in ("f32", "f16", "bf16"):
     TABLE |= {
         f"anywhere_{e}": lambda f, e=e: unary(f, ANYWHERE + ROUNDING, e, (-4, 4)),
+        f"zeros_{e}": lambda f, e=e: signed_zeros(f, e),
         f"positive_{e}": lambda f, e=e: unary(f, POSITIVE, e, (0.01, 1.4)),
         f"binary_{e}": lambda f, e=e: binary(f, FLOATS, e, -1.5),
         f"compare_{e}": lambda f, e=e: compare(f, "arith.cmpf", ORDERS, e),

@@ -1,15 +1,15 @@
-"""Copies, atomics and the cube, against NumPy."""
+"""Copies and atomics, against NumPy."""
 
 # RUN: %python %s
 
 import numpy as np
-from kernel_builder import ELEMENTS, KernelBuilder
+from kernel_builder import ELEMENTS, KernelBuilder, Value
 
 random = np.random.default_rng(3)
 
 
 def draw(dtype, *shape):
-    return random.integers(-8, 9, shape).astype("float32" if dtype == "bfloat16" else dtype)
+    return random.integers(-8, 9, shape).astype(dtype)
 
 
 k = KernelBuilder()
@@ -57,78 +57,11 @@ for dtype in ("float32", "float16", "int32"):
         k.op(f"set_atomic_{name}", attributes=f"dtype = {ELEMENTS[dtype]}")
         k.op("data_copy_l2", k.array(y, expected=function(x, y)), tile, 64)
         k.op("set_atomic_none")
-k.check()
 
-
-def load_matrix(x, dtype, position):
-    """Into L1 as columns of fractals, and then into L0 as rows of them."""
-    rows, depth = x.shape
-    c0 = 32 // (2 if dtype == "bfloat16" else x.itemsize)
-    bands, layers = -(-rows // 16), -(-depth // c0)
-    tile = k.buffer(dtype, bands * layers * 16 * c0, position + "1")
-    params = k.struct("nd2nz_params", 1, rows, depth, 0, depth, bands * 16, 1, 0)
-    k.op("data_copy_nd2nz", tile, k.array(x, dtype), params)
-    return tile, k.buffer(dtype, bands * layers * 16 * c0, position + "2"), bands, layers, c0
-
-
-def view(tensor, offset):
-    return k.op("local_tensor.subindex", tensor, offset, result=tensor.type)
-
-
-def load_left(a, dtype):
-    tile, target, bands, layers, c0 = load_matrix(a, dtype, "a")
-    for band in range(bands):
-        params = k.struct("load_data_2d_params", band, layers, bands, 0, 0, 0, 0)
-        k.op("load_data_l0", view(target, band * layers * 16 * c0), tile, params)
-    return target
-
-
-def load_right(b, dtype, transposes):
-    """The cube wants B's transpose, which the load can make from whole squares."""
-    tile, target, bands, layers, c0 = load_matrix(b if transposes else b.T.copy(), dtype, "b")
-    if not transposes:
-        params = k.struct("load_data_2d_params", 0, bands * layers, 1, 0, 0, 0, 0)
-        k.op("load_data_l0", target, tile, params)
-    elif c0 == 16:
-        for band in range(bands):
-            params = k.struct("load_data_2d_params", band, layers, bands, 0, 0, 1, 0)
-            k.op("load_data_l0", view(target, band * layers * 256), tile, params)
-    else:
-        squares = bands * layers // 2
-        gaps = (0, squares - 1) if c0 == 8 else (1, 0)
-        params = k.struct("load_data_2d_transpose_params", 0, squares, 1, *gaps, 0)
-        k.op("load_data_with_transpose", target, tile, params)
-    return target
-
-
-def multiply(dtype, m, n, depth, transposes=False, with_bias=False, result=None, relu=False):
-    k.label = f"mmad_{dtype}_{m}_{n}_{depth}"
-    wide = "int32" if dtype == "int8" else "float32"
-    a, b = draw(dtype, m, depth), draw(dtype, depth, n)
-    left, right = load_left(a, dtype), load_right(b, dtype, transposes)
-    rows = -(-m // 16) * 16
-    sums = k.buffer(wide, rows * -(-n // 16) * 16, "co1")
-    expected = 2 * a.astype(wide) @ b.astype(wide)
-    if with_bias:
-        bias, table = draw("float16", n), k.buffer(wide, n, "c2")
-        k.op("data_copy_l2", table, k.load(bias, position="c1"), n)
-        params = k.struct("mmad_params", m, n, depth, 0, 0, 0)
-        k.op("mmad_with_bias", sums, left, right, table, params)
-        expected += bias
-    else:
-        k.op("mmad", sums, left, right, k.struct("mmad_params", m, n, depth, 0, 0, 1))
-    k.op("mmad", sums, left, right, k.struct("mmad_params", m, n, depth, 0, 0, 0))
-    expected = (np.maximum(expected, 0) if relu else expected).astype(result or wide)
-    params = k.struct("fixpipe_params_v220", n, m, rows, n, int(relu), int(bool(result)))
-    target = k.array(np.zeros_like(expected), expected=expected)
-    k.op("fixpipe", target, sums, params, k.struct("fixpipe_config", 1))
-
-
-k = KernelBuilder()
-for dtype in ("float16", "bfloat16", "float32", "int8"):
-    multiply(dtype, 21, 35, 50)
-multiply("float16", 32, 48, 40, transposes=True, result="float16", relu=True)
-multiply("float32", 16, 32, 16, transposes=True)
-multiply("int8", 16, 64, 32, transposes=True)
-multiply("float16", 32, 32, 32, with_bias=True)
+k.label = "atomic_config"
+k.op("set_store_atomic_config", attributes="atomicType = 2 : i32, atomicOp = 0 : i32")
+k.lines.append("%type, %operation = ascendc.get_store_atomic_config : i16, i16")
+tile = k.buffer("int16", 16)
+k.op("local_tensor.set_value", tile, 0, Value("%type", "i16"))
+k.expect(tile, np.array([2], "int16"))
 k.check()

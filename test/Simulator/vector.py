@@ -18,6 +18,17 @@ def with_index(value, index):
     return np.array([value, np.array(index, f"u{value.itemsize}").view(value.dtype)])
 
 
+def get_address(tensor):
+    return k.op("local_tensor.get_phy_addr", tensor, result="ui64")
+
+
+def store_addresses(tensors):
+    table = k.load(np.zeros(16, "uint64"))
+    for index, tensor in enumerate(tensors):
+        k.op("local_tensor.set_value", table, index, get_address(tensor))
+    return table
+
+
 def reduce_all_ways(dtype, name, function):
     width = 256 // np.dtype(dtype).itemsize
     block = width // 8
@@ -53,7 +64,7 @@ def reduce_all_ways(dtype, name, function):
         k.expect(target, rows[:, :50].sum(1))
         return
     find = np.argmax if name == "max" else np.argmin
-    for count in (40, 777):
+    for count in (40, width + 1, 777):
         k.op(f"reduce_{name}_l2", target, source, work, count, 1)
         k.expect(target, with_index(function(x[:count]), find(x[:count])))
     order = "order = 0 : i32"
@@ -89,6 +100,11 @@ def compare_and_select(dtype):
     k.expect(target, np.maximum(a, b)[:width])
     k.op("get_cmp_mask", bits)
     k.expect(bits, np.packbits((a > b)[:width], bitorder="little"))
+    # In the third mode, the register holds the selector's address.
+    k.op("compare_l2", bits, left, right, 512, attributes="cmpMode = 0")
+    k.op("set_cmp_mask", store_addresses([bits]))
+    k.op("select_reg", target, left, right, 2, dense, attributes="selMode = 2 : i32")
+    k.expect(target, np.minimum(a, b)[: 2 * width])
 
 
 def special_values(dtype):
@@ -101,6 +117,16 @@ def special_values(dtype):
         k.op(name, target, left, right, 2)
         k.op("reciprocal_l2", target, target, 2)
         k.expect(target, np.full(2, expected, dtype))
+    for tied in (left, right):
+        for name, expected in (("reduce_max_l2", np.inf), ("reduce_min_l2", -np.inf)):
+            k.op(name, target, tied, k.buffer(dtype, 256), 2, 0)
+            k.op("reciprocal_l2", target, target, 1)
+            k.expect(target, np.full(1, expected, dtype))
+    small = k.load(np.resize(np.array([-0.0, -0.25], dtype), 256))
+    for name in ("ceil", "round", "trunc"):
+        k.op(name, target, small, 2, k.constant(0, "i1"), segments="1, 1, 0, 1, 1")
+        k.op("reciprocal_l2", target, target, 2)
+        k.expect(target, np.full(2, np.inf, dtype))
 
 
 def permute(dtype):
@@ -139,9 +165,15 @@ def permute(dtype):
         return [k.op(name, tensor, row * block, result=tensor.type) for row in range(16)]
 
     params = k.struct("trans_data_to_5hd_params", 0, 0, 2, 16, 16)
-    operands = (*get_rows(target), *get_rows(source), params)
-    k.op("trans_data_to_5hd_tensor_list", *operands, segments="16, 16, 1")
-    k.expect(target, x[: 32 * block].reshape(2, 16, block).transpose(0, 2, 1).copy())
+    for name, make_list, segments in (
+        ("trans_data_to_5hd_tensor_list", list, "16, 16, 1"),
+        ("trans_data_to_5hd_uint_list", lambda rows: map(get_address, rows), "16, 16, 1"),
+        ("trans_data_to_5hd", lambda rows: [store_addresses(rows)], None),
+    ):
+        target = k.buffer(dtype, 1024)
+        lists = (*make_list(get_rows(target)), *make_list(get_rows(source)))
+        k.op(name, *lists, params, segments=segments)
+        k.expect(target, x[: 32 * block].reshape(2, 16, block).transpose(0, 2, 1).copy())
     params = k.struct("transpose_params_ext", 2, 3, 4, 8, 11)
     k.op("transpose_ext", target, source, k.buffer("uint8", 1024), params)
     k.expect(target, x[:192].reshape(2, 3, 32).transpose(0, 2, 1).copy())
@@ -172,7 +204,24 @@ target = k.load(expected.copy())
 k.op("set_deq_scale", k.constant(0.75, "f32"), k.constant(9, "i16"), 1, segments="1, 1, 1")
 k.op("cast_deq_l2", target, k.load(x), 64, attributes="halfBlock")
 expected.reshape(4, 32)[:, 16:] = np.clip(x * 0.75 + 9, -128, 127).reshape(4, 16)
+k.expect(target, expected.copy())
+scales, offsets = draw("float32", 16) / 4, draw("int16", 16)
+lanes = (k.stack(scales), k.stack(offsets), k.stack(np.ones(16, "bool")))
+k.op("set_deq_scale_l4", k.buffer("uint64", 16), k.struct("vdeq_info", *lanes))
+k.op("cast_deq_l2", target, k.load(x), 64, attributes="isVecDeq")
+expected.reshape(4, 32)[:, :16] = np.clip(x.reshape(4, 16) * scales + offsets, -128, 127)
 k.expect(target, expected)
+
+k.label = "interpolate"
+x, weights, blocks = draw("float16", 512), draw("float16", 32), random.permutation(32)
+operands = (k.load(x), k.load(blocks.astype("uint32") * 32), k.load(weights))
+gathered = x.reshape(32, 16)[blocks].reshape(2, 2, 8, 16)
+everything = [k.constant(2**64 - 1, "ui64")] * 2
+for form, mask, by_block in (("l0", [128], 0), ("l1", everything, 1)):
+    target, scratch = k.buffer("float16", 256), k.buffer("uint8", 2048)
+    k.op(f"bilinearInterpolation_{form}", target, *operands, *mask, 2, by_block, 1, 128, 2, scratch)
+    factors = weights.reshape(2, 2, 8, 1) if by_block else weights[:4].reshape(2, 2, 1, 1)
+    k.expect(target, (gathered * factors).sum(1))
 
 # The manual's example of a half-precision sum that saturates on the way.
 k.label = "saturation"

@@ -90,7 +90,16 @@ func.func @select(%t: !tile, %n: i8, %r: !ascendc.binary_repeat_params) {
   ascendc.select_reg %t, %t, %t, %n, %r {selMode = 2 : i32} : !tile, !tile, !tile, i8, !ascendc.binary_repeat_params
   // With no template arguments, C++ would pick the overload that takes a scalar.
   // CHECK: AscendC::Select<half, AscendC::SELMODE::VSEL_CMPMASK_SPR>(v1, v1, v1, v2, v3);
-  ascendc.set_cmp_mask %t : !tile
+  ascendc.select_reg %t, %t, %t, %n, %r {selMode = 0 : i32} : !tile, !tile, !tile, i8, !ascendc.binary_repeat_params
+  // pyasc's tests fix this spelling, where nothing reads the result.
+  // CHECK-NEXT: AscendC::Select(v1, v1, v1, v2, v3);
+  ascendc.select_reg %t, %t, %t, %n, %r {selMode = 0 : i32} : !tile, !tile, !tile, i8, !ascendc.binary_repeat_params
+  return
+}
+
+// A caller may read what a helper selects last.
+// CHECK: AscendC::Select<half, AscendC::SELMODE::VSEL_CMPMASK_SPR>(v1, v1, v1, v2, v3);
+func.func @helper(%t: !tile, %n: i8, %r: !ascendc.binary_repeat_params) attributes {ascendc.aicore} {
   ascendc.select_reg %t, %t, %t, %n, %r {selMode = 0 : i32} : !tile, !tile, !tile, i8, !ascendc.binary_repeat_params
   return
 }

@@ -72,6 +72,48 @@ emitasc.declare_py_struct !emitasc.py_struct<"S", [i32], ["a; int b"]>
 
 // -----
 
+// expected-error@+1 {{uses the name "half", which C++ or Ascend C has taken; rename it}}
+func.func @half() attributes {ascendc.global} {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{uses the name "main", which C++ or Ascend C has taken}}
+func.func private @main()
+
+// -----
+
+// expected-error@+1 {{uses the name "TCubeTiling", which C++ or Ascend C has taken}}
+emitasc.declare_py_struct !emitasc.py_struct<"TCubeTiling", [i32], ["a"]>
+
+// -----
+
+emitasc.declare_py_struct !emitasc.py_struct<"S", [i32], ["a"]>
+// expected-error@+1 {{uses the name "S", which another function or struct of the file has}}
+func.func private @S()
+
+// -----
+
+// expected-error@+1 {{uses the name "half", which another field or its type has}}
+emitasc.declare_py_struct !emitasc.py_struct<"S", [i32, f16], ["half", "scale"]>
+
+// -----
+
+// expected-error@+1 {{uses the name "a", which another field or its type has}}
+emitasc.declare_py_struct !emitasc.py_struct<"S", [i32, i32], ["a", "a"]>
+
+// -----
+
+func.func private @v1(i32)
+func.func @f(%n: i32) {
+  // expected-error@+1 {{uses the name "v1", which a variable here hides}}
+  func.call @v1(%n) : (i32) -> ()
+  return
+}
+
+// -----
+
 // expected-error@+1 {{which #include cannot spell}}
 emitc.include "a.h\0Aint x;"
 

@@ -6,6 +6,7 @@ import numpy as np
 from cases import simulate
 
 ELEMENTS = {
+    "bool": "i1",
     "int8": "i8",
     "uint8": "ui8",
     "int16": "i16",
@@ -13,6 +14,7 @@ ELEMENTS = {
     "int32": "i32",
     "uint32": "ui32",
     "int64": "i64",
+    "uint64": "ui64",
     "float16": "f16",
     "float32": "f32",
     "bfloat16": "bf16",
@@ -49,7 +51,7 @@ class KernelBuilder:
         if segments:
             attributes += f"{', ' * bool(attributes)}operandSegmentSizes = array<i32: {segments}>"
         names, types = (", ".join(value[part] for value in values) for part in (0, 1))
-        name = name if name.startswith(("arith.", "emit")) else "ascendc." + name
+        name = name if name.startswith(("arith.", "emit", "memref.")) else "ascendc." + name
         text = f'"{name}"({names}) {{{attributes}}} : ({types}) -> ({result or ""})'
         if result:
             return self.define(text, result)
@@ -58,6 +60,16 @@ class KernelBuilder:
 
     def struct(self, name, *fields):
         return self.op("construct", *fields, result="!ascendc." + name)
+
+    def stack(self, contents):
+        """An array on the scalar unit's stack."""
+        element = ELEMENTS[contents.dtype.name]
+        type_ = f"memref<{contents.size}x{element}>"
+        array = self.op("memref.alloca", result=type_, segments="0, 0")
+        for index, number in enumerate(contents.tolist()):
+            value = self.constant(number + 0, element)
+            self.op("memref.store", value, array, self.constant(index, "index"))
+        return array
 
     def array(self, contents, dtype=None, expected=None, tolerance=0):
         """A global tensor that starts as `contents`, and must end as `expected`."""
@@ -92,8 +104,8 @@ class KernelBuilder:
         rows = self.struct("data_copy_ext_params", 1, size, 0, 0, 0)
         self.op("data_copy_pad_l2_ext", target, tensor, rows)
 
-    def check(self):
-        """Runs the kernel, holding each op's model against it, and compares all results."""
+    def run(self):
+        """Runs the kernel, holding each op's model against it."""
         text = "\n".join(
             [
                 f"func.func @kernel({', '.join(self.parameters)})",
@@ -102,9 +114,13 @@ class KernelBuilder:
                 "return }",
             ]
         )
-        run = simulate(
+        return simulate(
             text, {"cores": 1, "args": self.arguments}, self.inputs, "verify-models=true"
         )
+
+    def check(self):
+        """Requires a run with no finding, and compares all results."""
+        run = self.run()
         assert not run.findings, run.stderr
         for name, (expected, tolerance) in self.expected.items():
             with np.errstate(invalid="ignore"):

@@ -127,9 +127,9 @@ class Function:
             return x
         if "i32" in (x.element, to):
             return self.map("arith.fptosi" if to == "i32" else "arith.sitofp", x, to=to)
-        if to == "f32":
-            return self.map("arith.extf", x, to=to)
-        return self.map("arith.truncf", self.cast(x, "f32"), to=to)
+        if x.element[-2:] == to[-2:]:
+            return self.cast(self.cast(x, "f32"), to)
+        return self.map("arith.extf" if x.element[-2:] < to[-2:] else "arith.truncf", x, to=to)
 
     def reduce(self, kind, x, *dims, keep=True, init=None):
         """`kind` is "add", "max" or "min"."""

@@ -163,12 +163,15 @@ def make_inputs(function, seed=0):
     ]
 
 
-def check(functions, build=compile_kernel):
-    """Asserts that each kernel matches the CPU with no finding. Returns the simulator's reports."""
+def check(functions, build=compile_kernel, references=None):
+    """Asserts that each kernel matches the CPU with no finding. Returns the simulator's reports.
+
+    The CPU runs `references`, or else the functions themselves.
+    """
     inputs = [make_inputs(function) for function in functions]
     reports = []
     for function, given, expected in zip(
-        functions, inputs, run_on_cpu(functions, inputs), strict=True
+        functions, inputs, run_on_cpu(references or functions, inputs), strict=True
     ):
         try:
             reports.append(check_one(function, given, expected, build))

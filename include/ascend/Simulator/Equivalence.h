@@ -14,9 +14,10 @@ namespace mlir::ascend {
 OwningOpRef<ModuleOp> cloneWithCallees(func::FuncOp kernel);
 
 /// Gives each array of a launch from `describeArguments` the length that
-/// `kernel` uses.
+/// `kernel` uses on the random inputs of `seed`.
 DiagnosedSilenceableFailure inferShapes(func::FuncOp kernel, const Chip &chip,
-                                        Launch &launch, int64_t maxSteps);
+                                        Launch &launch, uint64_t seed,
+                                        int64_t maxSteps);
 
 /// Fails silenceably at the first element that differs between two runs of one
 /// launch: in its bits, if there is no tolerance.

@@ -107,9 +107,9 @@ def Ascend_FoldExtremesPatternsOp : Ascend_PatternSet<"fold_extremes"> {
     maximum does not depend on the order. Applies to `ReduceMax` and `ReduceMin`
     of a constant count with no index, for as many halvings as pay.
 
-    Both instructions pass a NaN on. `Max` and `Min` put -0 below +0, but Ascend C's
-    manual does not say which of the two a reduction prefers: if zeros of both signs
-    tie for the result, its sign is the one bit that may change.
+    Both instructions pass a NaN on, and put -0 below +0. Ascend C's manual lists that
+    order for `Max` and `Min`; of the 910B's reductions it says only that they follow
+    IEEE 754.
   }];
 }
 

@@ -4,7 +4,11 @@
 #include "Lowering.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
 #include "ascend/Dialect/Ascend/Hints.h"
+#include "ascend/Dialect/AscendC/QueueOps.h"
+#include "ascend/Dialect/AscendC/SyncOps.h"
+#include "ascend/Dialect/AscendC/SystemOps.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
+#include "ascend/Hardware/Mapping.h"
 #include "ascend/Support/Limits.h"
 
 using namespace mlir;
@@ -149,6 +153,27 @@ void Lowering::lowerOp(Operation *op) {
   }
 }
 
+/// Whether `branch` only takes or gives back the ids of events that the other
+/// kind of core lacks. Such flags do nothing there, whatever their ids are.
+static bool guardsEventIds(scf::IfOp branch) {
+  Operation *test = branch.getCondition().getDefiningOp();
+  if (!isa_and_present<ascendc::AscendIsAicOp, ascendc::AscendIsAivOp>(test) ||
+      branch.thenBlock()->without_terminator().empty() ||
+      (branch.elseBlock() && !llvm::hasSingleElement(*branch.elseBlock())))
+    return false;
+  auto isOnOther =
+      isa<ascendc::AscendIsAicOp>(test) ? isOnVectorCore : isOnCubeCore;
+  return llvm::all_of(
+      branch.thenBlock()->without_terminator(), [&](Operation &op) {
+        if (!isa<ascendc::PipeAllocEventIdOp, ascendc::PipeReleaseEventIdOp>(
+                op))
+          return false;
+        std::optional<PipePair> pair = getPipePair(
+            op.getAttrOfType<ascendc::HardEventAttr>("event").getValue());
+        return pair && !(isOnOther(pair->from) && isOnOther(pair->to));
+      });
+}
+
 bool Lowering::lowerControl(Operation *op) {
   auto call = dyn_cast<func::CallOp>(op);
   if (!call && op->getNumRegions() == 0 && !isa<arith::SelectOp>(op))
@@ -169,7 +194,7 @@ bool Lowering::lowerControl(Operation *op) {
         [&] { return getMeanings(choice.getFalseValue()); });
   } else if (auto branch = dyn_cast<scf::IfOp>(op)) {
     results = lowerChoice(
-        op, getScalar(branch.getCondition()),
+        op, guardsEventIds(branch) ? Term(1) : getScalar(branch.getCondition()),
         [&] { return lowerRegion(branch.getThenRegion()); },
         [&] { return lowerRegion(branch.getElseRegion()); });
   } else if (auto loop = dyn_cast<scf::ForOp>(op)) {

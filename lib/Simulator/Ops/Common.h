@@ -9,6 +9,8 @@
 
 namespace mlir::ascend::sim {
 
+inline constexpr int64_t halvesPerBlock = blockBytes / 2;
+
 /// `index * size`, saturated so far from overflow that a few may be added.
 inline int64_t getOffset(int64_t index, int64_t size) {
   constexpr int64_t limit = int64_t(1) << 56;
@@ -43,6 +45,10 @@ Rounding getRounding(Compiler &c);
 
 /// Whether a pointer is to variables or structs, and not into a memory.
 bool pointsAtRegisters(Type type);
+
+/// The first `count` variables that a pointer points at; none, and a fault, if
+/// it has fewer.
+ArrayRef<Register> getVariables(Core &core, Reg pointer, int64_t count);
 
 // Tensors.cpp
 

@@ -64,8 +64,9 @@ static void compileCast(Compiler &c, Form form) {
         return convert(from, source, to, target, count, rounding);
       for (int64_t i = 0; i < count; ++i) {
         double value = loadReal(from, source + i * getSize(from));
-        value = scales ? roundTo(to, value * core.modes.deqScale)
-                       : roundToWhole(value, rounding);
+        value = scales
+                    ? roundTo(to, value * core.modes.dequantization.getScale())
+                    : roundToWhole(value, rounding);
         storeReal(to, value, target + i * getSize(to));
       }
     });
@@ -74,33 +75,58 @@ static void compileCast(Compiler &c, Form form) {
 
 /// From int16, each block of the source fills half a block with bytes.
 static void compileDequantize(Compiler &c, Form form) {
-  c.require(!c.op->hasAttr("isVecDeq"), "it has a table of scales");
   if (getElementSize(c, c.op->getOperand(0)) != 1)
     return compileCast(c, form);
   Transfer cast(c, form);
   cast.takeLanes(c);
   c.require(cast.src.type == DataType::I16, "its source is not int16");
-  constexpr int64_t perBlock = blockBytes / 2;
-  int64_t half = c.op->hasAttr("halfBlock") ? perBlock : 0;
+  int64_t half = c.op->hasAttr("halfBlock") ? halvesPerBlock : 0;
+  bool hasTable = c.op->hasAttr("isVecDeq");
+  TensorOperand table{c.allocate(), DataType::U64};
   c.emitAccess([=](Core &core) {
     Lanes lanes = cast.lanes.get(core);
     Strides dstSteps = cast.dstStrides.get(core, lanes, 2),
             srcSteps = cast.srcStrides.get(core, lanes, 2);
+    std::array<Quantization, halvesPerBlock> byLane;
+    byLane.fill(core.modes.dequantization);
+    core[table.reg].tensor = core.modes.dequantizationTable;
+    if (hasTable)
+      if (const char *words = core.view(table, Pipe::V).read(0, sizeof(byLane)))
+        std::memcpy(byLane.data(), words, sizeof(byLane));
     View dst = core.view(cast.dst, Pipe::V), src = core.view(cast.src, Pipe::V);
-    lanes.forEachRun(core, perBlock, [&](Run run) {
+    lanes.forEachRun(core, halvesPerBlock, [&](Run run) {
+      int64_t first = run.lane % halvesPerBlock;
       const char *from = src.read(run.getOffset(srcSteps, 2), 2 * run.count);
-      char *to = dst.write(
-          run.getOffset(dstSteps, 2) - run.lane % perBlock + half, run.count);
-      for (int64_t i = 0; to && i < run.count; ++i) {
-        double scaled =
-            loadReal(DataType::I16, from + 2 * i) * core.modes.deqScale;
-        storeReal(
-            cast.dst.type,
-            roundTo(cast.dst.type, roundToWhole(scaled, Rounding::NearestEven) +
-                                       core.modes.deqOffset),
-            to + i);
-      }
+      char *to =
+          dst.write(run.getOffset(dstSteps, 2) - first + half, run.count);
+      for (int64_t i = 0; to && i < run.count; ++i)
+        to[i] = byLane[first + i].apply(loadReal(DataType::I16, from + 2 * i));
     });
+  });
+}
+
+static void compileSetScale(Compiler &c) {
+  ScalarOperand scale = c.takeScalar();
+  Reg offset = c.getNumLeft() ? c.takeInteger() : 0;
+  Reg isSigned = c.getNumLeft() ? c.takeInteger() : 0;
+  c.emit([=](Core &core) {
+    core.modes.dequantization = Quantization::get(
+        castScalar(core[scale.reg], scale.type, DataType::F32).real,
+        offset ? core[offset].integer : 0, !isSigned || core[isSigned].integer);
+  });
+}
+
+/// Writes a word for each lane of a block, and keeps their address.
+static void compileSetScaleTable(Compiler &c) {
+  TensorOperand table = c.takeVector();
+  Reg words = c.takeStruct().reg;
+  c.emitAccess([=](Core &core) {
+    core.modes.dequantizationTable = core[table.reg].tensor;
+    if (char *to = core.view(table, Pipe::S)
+                       .write(0, halvesPerBlock * sizeof(Quantization)))
+      for (int64_t lane = 0; lane < halvesPerBlock; ++lane)
+        store(DataType::U64, &core[words + lane].integer,
+              to + lane * sizeof(Quantization), 1);
   });
 }
 
@@ -178,4 +204,6 @@ void sim::addConversionOps(OpTable &table) {
   table.add("copy_l0", [](Compiler &c) { compileCopy(c, Form::LaneSet); });
   table.add("copy_l1", [](Compiler &c) { compileCopy(c, Form::LaneCount); });
   table.add("quant", compileQuantize);
+  table.add("set_deq_scale", compileSetScale);
+  table.add("set_deq_scale_l4", compileSetScaleTable);
 }

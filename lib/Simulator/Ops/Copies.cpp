@@ -358,4 +358,19 @@ void sim::addCopyOps(OpTable &table) {
   table.add("set_atomic_max", setsAtomic(Modes::Atomic::Max));
   table.add("set_atomic_min", setsAtomic(Modes::Atomic::Min));
   table.add("set_atomic_type", setsAtomic(std::nullopt));
+  // No op of the dialect makes the scalar stores that this governs.
+  table.add("set_store_atomic_config", [](Compiler &c) {
+    c.emit([config = std::array{c.getAttribute("atomicType"),
+                                c.getAttribute("atomicOp")}](Core &core) {
+      core.modes.storeAtomicConfig = config;
+    });
+  });
+  table.add("get_store_atomic_config", [](Compiler &c) {
+    Reg type = c.define(c.op->getResult(0)),
+        operation = c.define(c.op->getResult(1));
+    c.emit([=](Core &core) {
+      core[type].integer = core.modes.storeAtomicConfig[0];
+      core[operation].integer = core.modes.storeAtomicConfig[1];
+    });
+  });
 }

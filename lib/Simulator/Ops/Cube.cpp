@@ -1,4 +1,4 @@
-//===- Cube.cpp - LoadData, Mmad and Fixpipe ------------------------------===//
+//===- Cube.cpp - LoadData and Mmad ---------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A fractal is 16 rows of one block each. Fractals are moved whole, padding and
@@ -114,6 +114,28 @@ static void compileLoadWithTranspose(Compiler &c) {
   });
 }
 
+/// Each fractal brings two bits for each of its elements.
+static void compileSparseLoad(Compiler &c) {
+  Route route = takeLoadRoute(c);
+  TensorOperand indices = c.takeTensor(Memory::L1);
+  auto fields = takeFields(c, "startIndex", "repeatTimes");
+  c.emitAccess([=](Core &core) {
+    auto [start, repeats] = core.get(fields);
+    moveFractals(
+        core, route,
+        {repeats, start * fractalBytes, fractalBytes, fractalBytes, false});
+    constexpr int64_t bytes = fractalBytes / 4;
+    const char *from =
+        core.view(indices, route.pipe).read(start * bytes, repeats * bytes);
+    const Tensor &dst = core[route.dst.reg].tensor;
+    for (int64_t i = 0; from && i < repeats; ++i)
+      std::memcpy(
+          core.sparseIndices[{dst.space, dst.address + i * fractalBytes}]
+              .data(),
+          from + i * bytes, bytes);
+  });
+}
+
 static void compileInitConstant(Compiler &c) {
   TensorOperand dst = c.takeTensor();
   Pipe pipe = dst.memory == Memory::L1 ? Pipe::MTE2 : Pipe::MTE1;
@@ -148,7 +170,7 @@ struct Product {
   std::optional<TensorOperand> bias;
   int64_t m, n, k;
   Factor leftLayout, rightLayout;
-  bool accumulates;
+  bool accumulates, isSparse;
 };
 } // namespace
 
@@ -176,13 +198,57 @@ static bool unpack(Core &core, const TensorOperand &operand, Factor factor,
   return true;
 }
 
+/// A sparse factor has two elements of each four, and two bits that place each:
+/// the first among the first three, the second among the last three.
+template <typename T>
+static void expandSparse(Core &core, const Product &product,
+                         std::vector<T> &values) {
+  const Tensor &tensor = core[product.right.reg].tensor;
+  const Factor &layout = product.rightLayout;
+  int64_t kept = values.size() / product.n;
+  std::vector<T> all(product.n * product.k);
+  for (int64_t row = 0; row < product.n; ++row)
+    for (int64_t i = 0; i < kept; ++i) {
+      auto found = core.sparseIndices.find(
+          {tensor.space, tensor.address + row / fractalRows * layout.rowStride +
+                             i / blockBytes * layout.depthStride});
+      if (found == core.sparseIndices.end())
+        return core.fault(FindingKind::Uninitialized,
+                          "the right factor was not loaded with its indices");
+      int64_t element = row % fractalRows * blockBytes + i % blockBytes;
+      int64_t place = i / 2 * 4 + i % 2 +
+                      (found->second[element / 4] >> element % 4 * 2 & 3);
+      if (place < product.k)
+        all[row * product.k + place] += values[row * kept + i];
+    }
+  values = std::move(all);
+}
+
+/// HF32 keeps 11 bits of a float's fraction.
+static void roundToHF32(MutableArrayRef<float> values, bool tiesToZero) {
+  constexpr uint32_t unit = 1 << 12;
+  for (float &value : values) {
+    uint32_t bits = llvm::bit_cast<uint32_t>(value);
+    bits += unit / 2 - 1 + (!tiesToZero && bits & unit);
+    if (!std::isnan(value))
+      value = llvm::bit_cast<float>(bits & -unit);
+  }
+}
+
 /// Sums in the order of k, rounding each product and each sum.
 template <typename T>
 static void multiply(Core &core, const Product &product) {
   auto [m, n, k] = std::tuple(product.m, product.n, product.k);
   std::vector<T> left, right;
   bool hasValues = unpack(core, product.left, product.leftLayout, k, left);
-  hasValues &= unpack(core, product.right, product.rightLayout, k, right);
+  hasValues &= unpack(core, product.right, product.rightLayout,
+                      product.isSparse ? llvm::divideCeil(k, 4) * 2 : k, right);
+  if (hasValues && product.isSparse)
+    expandSparse(core, product, right);
+  if constexpr (std::is_same_v<T, float>)
+    if (core.modes.cube.usesHF32 && product.left.type == DataType::F32)
+      for (std::vector<T> *factor : {&left, &right})
+        roundToHF32(*factor, core.modes.cube.tiesToZero);
   int64_t size = product.dst.getElementSize(), rowBytes = fractalRows * size;
   const char *bias = product.bias
                          ? core.view(*product.bias, Pipe::M).read(0, n * size)
@@ -223,7 +289,7 @@ static void multiply(Core &core, const Product &product) {
   }
 }
 
-static void compileMmad(Compiler &c) {
+static void compileMmad(Compiler &c, bool isSparse) {
   Product operands{c.takeTensor(Memory::L0C), c.takeTensor(Memory::L0A),
                    c.takeTensor(Memory::L0B)};
   if (c.nextIsTensor())
@@ -235,6 +301,8 @@ static void compileMmad(Compiler &c) {
                      : isFloat(type) && type != DataType::F64 &&
                            operands.dst.type == DataType::F32),
             "the cube multiplies f16, bf16 or f32 into f32, or i8 into i32");
+  c.require(!isSparse || type == DataType::I8, "a sparse product is of i8");
+  operands.isSparse = isSparse;
   c.program.usesCube = true;
   auto fields = takeFields(c, "m", "n", "k", "unitFlag", "cmatrixSource",
                            "cmatrixInitVal", "isBias", "kDirectionAlign");
@@ -260,89 +328,21 @@ static void compileMmad(Compiler &c) {
     int64_t rows = llvm::divideCeil(m, fractalRows);
     int64_t layer = llvm::divideCeil(n, fractalRows) * fractalBytes;
     // The hardware reads a single row as a plain vector.
-    product.leftLayout = m == 1 ? Factor{1, 0, blockBytes, depth * blockBytes}
-                                : Factor{m, band, fractalBytes, rows * band};
-    product.rightLayout = {n, fractalBytes, layer, depth * layer};
+    product.leftLayout = m == 1 && !isSparse
+                             ? Factor{1, 0, blockBytes, depth * blockBytes}
+                             : Factor{m, band, fractalBytes, rows * band};
+    product.rightLayout = {n, fractalBytes, layer,
+                           (isSparse ? (depth + 1) / 2 : depth) * layer};
     (isFloat(type) ? multiply<float> : multiply<int64_t>)(core, product);
   });
 }
 
-//===----------------------------------------------------------------------===//
-// Fixpipe
-//===----------------------------------------------------------------------===//
-
-/// The conversion that `mode` asks for, if it is one that can be run.
-static std::optional<std::pair<DataType, DataType>>
-getConversion(ascendc::QuantMode mode, DataType source) {
-  switch (mode) {
-  case ascendc::QuantMode::NoQuant:
-    return std::pair(source, source);
-  case ascendc::QuantMode::F322F16:
-    return std::pair(DataType::F32, DataType::F16);
-  case ascendc::QuantMode::F322BF16:
-    return std::pair(DataType::F32, DataType::BF16);
-  case ascendc::QuantMode::DEQF16:
-    return std::pair(DataType::I32, DataType::F16);
-  default:
-    return std::nullopt;
-  }
-}
-
-static void compileFixpipe(Compiler &c) {
-  Route route = takeRoute(c);
-  c.require(route.src.memory == Memory::L0C && route.src.getElementSize() == 4,
-            "it does not read 32-bit results from L0C");
-  auto fields =
-      takeFields(c, "nSize", "mSize", "srcStride", "dstStride", "reluEn",
-                 "quantPre", "deqScalar", "ndNum", "srcNdStride", "dstNdStride",
-                 "unitFlag", "isChannelSplit");
-  Reg format = c.takeStruct()["format"];
-  c.emitAccess([=](Core &core) {
-    auto [n, m, srcStride, dstStride, relu, quant, scaleBits, matrices,
-          srcMatrix, dstMatrix, unitFlag, splits] = core.get(fields);
-    DataType from = route.src.type, to = route.dst.type;
-    auto mode = static_cast<ascendc::QuantMode>(quant);
-    if (getConversion(mode, from) != std::pair(from, to) || unitFlag || splits)
-      return core.fail("the simulator cannot run Fixpipe from " +
-                       getName(from) + " to " + getName(to) +
-                       " with quantPre " + Twine(quant) +
-                       ", a unit flag or a channel split");
-    // The hardware uses the top 19 bits of the scale.
-    float scale = llvm::bit_cast<float>(uint32_t(scaleBits) & 0xffffe000);
-    bool isRowMajor = core.get(format) != 0;
-    int64_t size = getSize(to), rowBytes = fractalRows * getSize(from);
-
-    View dst = core.view(route.dst, route.pipe),
-         src = core.view(route.src, route.pipe);
-    std::vector<char> converted(core.hasValues() ? m * fractalRows * 4 : 0);
-    for (int64_t matrix = 0; matrix < (isRowMajor ? matrices : 1); ++matrix)
-      for (int64_t first = 0; first < n && m && !core.isStopped();
-           first += fractalRows) {
-        int64_t column = first / fractalRows;
-        const char *data = src.read(
-            (matrix * srcMatrix * fractalRows + column * srcStride) * rowBytes,
-            m * rowBytes);
-        for (int64_t i = 0; data && i < m * fractalRows; ++i) {
-          double value = loadReal(from, data + 4 * i);
-          value *= mode == ascendc::QuantMode::DEQF16 ? scale : 1;
-          value = relu && value < 0 ? 0 : value;
-          storeReal(to, from == to ? value : roundTo(to, value),
-                    &converted[i * size]);
-        }
-        auto getRow = [&](int64_t row) {
-          return data ? &converted[row * fractalRows * size] : nullptr;
-        };
-        if (!isRowMajor) {
-          deliver(core, route, dst, column * dstStride * blockBytes, getRow(0),
-                  m * fractalRows * size);
-          continue;
-        }
-        for (int64_t row = 0; row < m; ++row)
-          deliver(core, route, dst,
-                  (matrix * dstMatrix + row * dstStride + first) * size,
-                  getRow(row), std::min(fractalRows, n - first) * size);
-      }
-  });
+static OpTable::Handler setsMode(bool Modes::Cube::*mode) {
+  return [=](Compiler &c) {
+    c.emit([=, value = c.takeInteger()](Core &core) {
+      core.modes.cube.*mode = core.get(value);
+    });
+  };
 }
 
 void sim::addCubeOps(OpTable &table) {
@@ -350,6 +350,14 @@ void sim::addCubeOps(OpTable &table) {
   table.add("load_data load_data_g2l load_data_l0", compileLoad);
   table.add("load_data_with_transpose", compileLoadWithTranspose);
   table.add("init_const_value", compileInitConstant);
-  table.add("mmad mmad_with_bias", compileMmad);
-  table.add("fixpipe", compileFixpipe);
+  table.add("load_data_with_sparse", compileSparseLoad);
+  table.add("mmad mmad_with_bias",
+            [](Compiler &c) { compileMmad(c, /*isSparse=*/false); });
+  table.add("mmad_with_sparse",
+            [](Compiler &c) { compileMmad(c, /*isSparse=*/true); });
+  table.add("set_hf32_mode", setsMode(&Modes::Cube::usesHF32));
+  table.add("set_hf32_trans_mode", setsMode(&Modes::Cube::tiesToZero));
+  // The order in which Mmad walks its result changes no value.
+  table.add("set_mm_layout_transform",
+            [](Compiler &c) { c.emit([](Core &) {}); });
 }

@@ -152,8 +152,8 @@ void Mapping::run(Core &core, const LaneOperands &operands,
     if (isFloat(type) || kernel.saturates)
       map<float>(*this, kernel.onReals, value.real, 1, to, from, run.count);
     else
-      map<int64_t>(*this, kernel.onIntegers, value.integer, core.modes.deqScale,
-                   to, from, run.count);
+      map<int64_t>(*this, kernel.onIntegers, value.integer,
+                   core.modes.dequantization.getScale(), to, from, run.count);
   });
 }
 
@@ -212,14 +212,6 @@ static void compileRoutine(Compiler &c, const Kernel &kernel) {
 // The table
 //===----------------------------------------------------------------------===//
 
-// NaN wins, whichever side it is on.
-/// These pass a NaN on, and put -0 below +0.
-static constexpr auto larger = [](auto a, auto b) {
-  return a > b || a != a || (a == b && std::signbit(b)) ? a : b;
-};
-static constexpr auto smaller = [](auto a, auto b) {
-  return a < b || a != a || (a == b && std::signbit(a)) ? a : b;
-};
 static constexpr auto rectify = [](auto a) { return larger(a, decltype(a)()); };
 static constexpr auto times = []<typename T>(T a, T b) -> T {
   if constexpr (std::is_integral_v<T>)
@@ -326,6 +318,10 @@ static double digamma(double x) {
   return sum + std::log(x) - 0.5 / x - r * (1. / 12 - r * (1. / 120 - r / 252));
 }
 
+template <Rounding rounding>
+static constexpr auto toWhole =
+    [](float a) { return float(roundToWhole(a, rounding)); };
+
 static void addRoutines(OpTable &table) {
   auto add = [&](StringRef name, Kernel kernel) {
     table.add(name, [=](Compiler &c) { compileRoutine(c, kernel); });
@@ -338,27 +334,30 @@ static void addRoutines(OpTable &table) {
   ADD_FROM_CMATH(asinh);
   ADD_FROM_CMATH(atan);
   ADD_FROM_CMATH(atanh);
-  ADD_FROM_CMATH(ceil);
+
   ADD_FROM_CMATH(cos);
   ADD_FROM_CMATH(cosh);
   ADD_FROM_CMATH(erf);
   ADD_FROM_CMATH(erfc);
   ADD_FROM_CMATH(exp);
-  ADD_FROM_CMATH(floor);
+
   ADD_FROM_CMATH(log);
   ADD_FROM_CMATH(sin);
   ADD_FROM_CMATH(sinh);
   ADD_FROM_CMATH(tan);
   ADD_FROM_CMATH(tanh);
-  ADD_FROM_CMATH(trunc);
+
 #undef ADD_FROM_CMATH
   add("lgamma", onReals([](float a) {
         int sign;
         return lgammaf_r(a, &sign);
       }));
   add("digamma", onReals([](float a) { return float(digamma(a)); }));
-  add("round", onReals([](float a) { return std::rint(a); }));
-  add("frac", onReals([](float a) { return a - std::trunc(a); }));
+  add("ceil", onReals(toWhole<Rounding::Up>));
+  add("floor", onReals(toWhole<Rounding::Down>));
+  add("round", onReals(toWhole<Rounding::NearestEven>));
+  add("trunc", onReals(toWhole<Rounding::Zero>));
+  add("frac", onReals([](float a) { return a - toWhole<Rounding::Zero>(a); }));
   add("sign", onReals([](float a) { return float((a > 0) - (a < 0)); }));
   Kernel power = onReals([](float a, float b) { return std::pow(a, b); });
   power.onIntegers =

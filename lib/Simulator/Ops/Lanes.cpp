@@ -179,14 +179,4 @@ void sim::addMaskOps(OpTable &table) {
   table.add("reset_mask",
             changesModes([](Modes &modes) { modes.mask = Modes().mask; }));
   table.add("init_soc_state", changesModes([](Modes &modes) { modes = {}; }));
-  table.add("set_deq_scale", [](Compiler &c) {
-    ScalarOperand scale = c.takeScalar();
-    Reg offset = c.getNumLeft() ? c.takeInteger() : 0;
-    c.emit([=](Core &core) {
-      // The hardware uses the top 19 bits of a float.
-      uint32_t bits = getBits(core[scale.reg], scale.type, DataType::F32);
-      core.modes.deqScale = llvm::bit_cast<float>(bits & 0xffffe000);
-      core.modes.deqOffset = offset ? core[offset].integer : 0;
-    });
-  });
 }

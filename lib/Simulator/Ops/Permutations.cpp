@@ -1,4 +1,4 @@
-//===- Permutations.cpp - Broadcasts, gathers and transposes --------------===//
+//===- Permutations.cpp - Broadcasts, gathers and sorts -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Ops/Lanes.h"
@@ -137,88 +137,54 @@ static void compileGatherMask(Compiler &c) {
   });
 }
 
-/// Swaps the two axes of each of `batches` matrices.
-static void transpose(Core &core, const TensorOperand &dst,
-                      const TensorOperand &src, int64_t batches, int64_t rows,
-                      int64_t columns) {
-  int64_t size = src.getElementSize(), matrix = rows * columns * size;
-  int64_t bytes = getOffset(batches, matrix);
-  const char *from = core.view(src, Pipe::V).read(0, bytes);
-  char *to = core.view(dst, Pipe::V).write(0, bytes);
-  if (!to)
-    return;
-  std::vector<char> copy(from, from + bytes);
-  for (int64_t start = 0; start < bytes; start += matrix)
-    for (int64_t row = 0; row < rows; ++row)
-      for (int64_t column = 0; column < columns; ++column)
-        std::memcpy(to + start + (column * rows + row) * size,
-                    &copy[start + (row * columns + column) * size], size);
-}
-
-static void compileTranspose(Compiler &c) {
-  TensorOperand dst = c.takeVector(), src = c.takeVector();
-  c.require(src.getElementSize() == 2, "its elements are not of 16 bits");
-  c.emitAccess([=](Core &core) {
-    transpose(core, dst, src, 1, fractalRows, fractalRows);
-  });
-}
-
-static void compileLayoutChange(Compiler &c) {
+/// Each repeat of the result is a weighted sum of `terms` repeats, whose blocks
+/// are gathered. There is a weight for each of those repeats, or for each
+/// block.
+static void compileInterpolation(Compiler &c, Form form) {
   TensorOperand dst = c.takeVector(), src = c.takeVector(),
-                scratch = c.takeVector();
-  auto fields =
-      takeFields(c, "nSize", "cSize", "hSize", "wSize", "transposeType");
+                offsets = c.takeVector(), weights = c.takeVector();
+  c.require(dst.type == DataType::F16 && src.type == dst.type &&
+                weights.type == dst.type &&
+                offsets.getElementSize() == indexBytes,
+            "it takes f16 and offsets of 32 bits");
+  LaneOperands operands(c, form, 2);
+  operands.takeMask(c, 6);
+  std::array fields = {c.takeInteger(), c.takeInteger(), c.takeInteger(),
+                       c.takeInteger()};
+  operands.takeRepeats(c);
+  std::optional<TensorOperand> scratch = takeScratch(c);
   c.emitAccess([=](Core &core) {
-    auto [n, channels, h, w, kind] = core.get(fields);
-    switch (static_cast<ascendc::TransposeType>(kind)) {
-    case ascendc::TransposeType::TRANSPOSE_ND2ND_B16:
-      return transpose(core, dst, src, 1, fractalRows, fractalRows);
-    case ascendc::TransposeType::TRANSPOSE_NCHW2NHWC:
-      transpose(core, dst, src, n, channels, h * w);
-      return clobberScratch(core, scratch);
-    case ascendc::TransposeType::TRANSPOSE_NHWC2NCHW:
-      transpose(core, dst, src, n, h * w, channels);
-      return clobberScratch(core, scratch);
-    default:
-      return core.fail("the simulator cannot run transpose type " +
-                       Twine(kind));
-    }
-  });
-}
-
-/// TransDataTo5HD transposes one block of each of 16 tensors into 16 others. Of
-/// a block of bytes, it uses one half.
-static void compileListTranspose(Compiler &c) {
-  c.require(c.getNumLeft() == 2 * fractalRows + 1,
-            "its lists are not of 16 tensors");
-  std::array<TensorOperand, 2 * fractalRows> tensors;
-  for (TensorOperand &tensor : tensors)
-    tensor = c.takeVector();
-  int64_t size = tensors[0].getElementSize();
-  c.require(size <= 4, "its elements have 64 bits");
-  auto fields = takeFields(c, "dstHighHalf", "srcHighHalf", "repeatTimes",
-                           "dstRepStride", "srcRepStride");
-  c.emitAccess([=](Core &core) {
-    auto [dstHigh, srcHigh, repeats, dstStride, srcStride] = core.get(fields);
-    int64_t bytes = size == 1 ? blockBytes / 2 : blockBytes;
-    for (int64_t i = 0; i < repeats; ++i) {
-      // A single repeat starts one stride in.
-      auto getStart = [&](int64_t stride, bool isHigh) {
-        return (repeats == 1 ? 1 : i) * stride * blockBytes +
-               (isHigh ? blockBytes - bytes : 0);
-      };
-      char transposed[fractalBytes] = {};
-      for (int64_t row = 0; row < fractalRows; ++row)
-        if (const char *from = core.view(tensors[fractalRows + row], Pipe::V)
-                                   .read(getStart(srcStride, srcHigh), bytes))
-          for (int64_t at = 0; at < bytes; at += size)
-            std::memcpy(transposed + at * fractalRows + row * size, from + at,
-                        size);
-      for (int64_t row = 0; row < fractalRows; ++row)
-        if (char *to = core.view(tensors[row], Pipe::V)
-                           .write(getStart(dstStride, dstHigh), bytes))
-          std::memcpy(to, transposed + row * bytes, bytes);
-    }
+    auto [terms, weighsBlocks, blockStride, repeatElements] = core.get(fields);
+    terms = uint8_t(terms);
+    Strides steps{uint16_t(blockStride),
+                  uint8_t(uint16_t(repeatElements) / halvesPerBlock)};
+    auto toHalf = [](double value) { return roundTo(DataType::F16, value); };
+    View to = core.view(dst, Pipe::V), from = core.view(src, Pipe::V);
+    View table = core.view(offsets, Pipe::V),
+         factors = core.view(weights, Pipe::V);
+    core.modes.resetMask();
+    operands.get(core).forEachRun(core, halvesPerBlock, [&](Run run) {
+      std::array<double, halvesPerBlock> sums = {};
+      for (int64_t term = run.repeat * terms; term < (run.repeat + 1) * terms;
+           ++term) {
+        int64_t block = term * blocksPerRepeat + run.lane / halvesPerBlock;
+        const char *offset = table.read(block * indexBytes, indexBytes);
+        const char *weight = factors.read(2 * (weighsBlocks ? block : term), 2);
+        const char *values =
+            offset
+                ? from.read(read32le(offset) + 2 * (run.lane % halvesPerBlock),
+                            2 * run.count)
+                : nullptr;
+        for (int64_t i = 0; values && i < run.count; ++i)
+          sums[i] =
+              toHalf(sums[i] + toHalf(loadReal(src.type, weight) *
+                                      loadReal(src.type, values + 2 * i)));
+      }
+      if (char *target = to.write(run.getOffset(steps, 2), 2 * run.count))
+        for (int64_t i = 0; i < run.count; ++i)
+          storeReal(dst.type, sums[i], target + 2 * i);
+    });
+    clobberScratch(core, scratch);
   });
 }
 
@@ -254,7 +220,7 @@ static void compileSort(Compiler &c) {
 }
 
 void sim::addPermutationOps(OpTable &table) {
-  table.startFamily("Broadcasts, gathers, transposes and sorts");
+  table.startFamily("Broadcasts, gathers and sorts");
   table.add("brcb_l0", [](Compiler &c) {
     TensorOperand dst = c.takeVector(), items = c.takeVector();
     emitBlockFill(c, dst, items, std::nullopt);
@@ -270,7 +236,8 @@ void sim::addPermutationOps(OpTable &table) {
            [](Compiler &c, Form form) { compileIndexed(c, form, true); });
   table.add("gather_mask", compileGatherMask);
   table.add("sort32", compileSort);
-  table.add("transpose", compileTranspose);
-  table.add("transpose_ext", compileLayoutChange);
-  table.add("trans_data_to_5hd_tensor_list", compileListTranspose);
+  table.add("bilinearInterpolation_l0",
+            [](Compiler &c) { compileInterpolation(c, Form::LaneCount); });
+  table.add("bilinearInterpolation_l1",
+            [](Compiler &c) { compileInterpolation(c, Form::LaneSet); });
 }

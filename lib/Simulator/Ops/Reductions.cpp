@@ -47,8 +47,9 @@ struct Reduction {
   float addAsTree(MutableArrayRef<float> values) const;
   Partial pick(ArrayRef<float> values) const;
   bool isBetter(float value, float best) const {
-    return !std::isnan(best) &&
-           !(combiner == Combiner::Max ? value <= best : value >= best);
+    float winner =
+        combiner == Combiner::Max ? larger(best, value) : smaller(best, value);
+    return llvm::bit_cast<uint32_t>(winner) != llvm::bit_cast<uint32_t>(best);
   }
 };
 } // namespace

@@ -157,6 +157,8 @@ struct Selection {
   StrideOperands strides;
   /// Whether every repeat uses the bits of the first.
   bool repeatsSelector;
+  /// Whether the comparison register holds the selector's address.
+  bool isIndirect = false;
 
   void takeStrides(Compiler &c) {
     StructOperand params = c.takeStruct();
@@ -172,7 +174,10 @@ void Selection::operator()(Core &core) const {
   int64_t size = sources.getSize();
   Strides steps = strides.get(core, lanes, size);
   View result = core.view(dst, Pipe::V);
-  View choice = core.view(selector ? *selector : dst, Pipe::V);
+  TensorOperand source = selector.value_or(dst);
+  if (isIndirect && core.hasValues())
+    core.locate(source, uint32_t(core.modes.compareMask[0]));
+  View choice = core.view(source, Pipe::V);
   // The form with no second source keeps its scalar in the register.
   uint64_t scalar = sources.scalar.reg ? sources.getScalarBits(core)
                                        : core.modes.compareMask[0];
@@ -182,9 +187,10 @@ void Selection::operator()(Core &core) const {
         int64_t first =
             (repeatsSelector ? 0 : run.repeat * lanes.perRepeat) + run.lane;
         const char *bits =
-            selector ? choice.read(first / 8,
-                                   llvm::divideCeil(first % 8 + run.count, 8))
-                     : getCompareMask(core) + first / 8;
+            isIndirect && !core.hasValues() ? nullptr
+            : selector ? choice.read(first / 8,
+                                     llvm::divideCeil(first % 8 + run.count, 8))
+                       : getCompareMask(core) + first / 8;
         char chosen[repeatBytes];
         for (int64_t i = 0, bit = first % 8; a && bits && i < run.count;
              ++i, ++bit)
@@ -217,14 +223,19 @@ static void compileSelectByRegister(Compiler &c, bool hasSelector) {
   std::optional<TensorOperand> selector;
   if (hasSelector)
     selector = c.takeVector();
-  c.require(hasSelector ||
-                c.getAttribute("selMode") == int64_t(SELMODE::VSEL_CMPMASK_SPR),
-            "its selector is an address in a register");
+  bool isIndirect = !hasSelector && c.getAttribute("selMode") !=
+                                        int64_t(SELMODE::VSEL_CMPMASK_SPR);
+  c.require(!isIndirect || c.getAttribute("selMode") ==
+                               int64_t(SELMODE::VSEL_TENSOR_TENSOR_MODE),
+            "with two tensors, Ascend C does nothing in this mode");
+  if (isIndirect)
+    selector = TensorOperand{c.allocate()};
   Sources sources(c, /*hasSecond=*/!hasSelector);
   Selection select{dst, selector, sources,
                    LaneOperands(c, Form::LaneCount, sources.getSize())};
   select.operands.setsMask = false;
-  select.repeatsSelector = !hasSelector;
+  select.repeatsSelector = !selector;
+  select.isIndirect = isIndirect;
   select.operands.takeRepeats(c);
   select.takeStrides(c);
   c.emitAccess(select);

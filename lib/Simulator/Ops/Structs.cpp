@@ -10,8 +10,8 @@ using namespace mlir::ascend;
 using namespace mlir::ascend::sim;
 
 ArrayRef<Field> sim::getKnownFields(Type type) {
-  // Those of the library's routines, as far as they decide the result. Of a
-  // shape, only its last extent and the product of the others are kept.
+  // Those that no model reads, as far as they decide the result. Of a shape,
+  // only its last extent and the product of the others are kept.
   static constexpr Field shape[] = {{"rows", 32}, {"columns", 32}};
   static constexpr Field softmax[] = {
       {"srcM", 32}, {"srcK", 32}, {"oriSrcM", 32}, {"oriSrcK", 32}};
@@ -30,7 +30,27 @@ ArrayRef<Field> sim::getKnownFields(Type type) {
                                         {"hSize", 16},
                                         {"wSize", 16},
                                         {"transposeType", 8, 10}};
+  static constexpr Field product[] = {
+      {"nSize", 16},       {"mSize", 16},    {"dstStride", 32},
+      {"srcStride", 16},   {"quantPre", 32}, {"reluPre", 8},
+      {"channelSplit", 1}, {"nz2ndEn", 1},   {"unitFlag", 8}};
+  static constexpr Field unfolding[] = {
+      {"channelSize", 16}, {"enTranspose", 1},
+      {"enSmallK", 1},     {"filterSizeW", 1},
+      {"filterSizeH", 1},  {"fMatrixCtrl", 1},
+      {"extConfig", 64},   {"filterConfig", 64, 0x10101010101}};
+  static constexpr Field repeats[] = {
+      {"repeatStride", 16}, {"repeatTime", 8, 1}, {"repeatMode", 8}};
+  // Kept as the words of the table that SetDeqScale makes of it.
+  static const std::vector<Field> scales(halvesPerBlock, {"word", 64});
   return llvm::TypeSwitch<Type, ArrayRef<Field>>(type)
+      .Case(
+          [](ascendc::DataCopyCo12dstParamsType) { return ArrayRef(product); })
+      .Case([](ascendc::LoadData3dParamsV2ProType) {
+        return ArrayRef(unfolding);
+      })
+      .Case([](ascendc::LoadDataRepeatParamType) { return ArrayRef(repeats); })
+      .Case([](ascendc::VdeqInfoType) { return ArrayRef(scales); })
       .Case([](ascendc::ShapeInfoType) { return ArrayRef(shape); })
       .Case([](ascendc::SoftmaxShapeInfoType) { return ArrayRef(softmax); })
       .Case([](ascendc::RmsnormTilingType) { return ArrayRef(rmsNorm); })
@@ -80,22 +100,46 @@ static Assignment assign(Compiler &c, Reg record, Type type, unsigned position,
           field.bits ? from : c.getType(declaredType)};
 }
 
+ArrayRef<Register> sim::getVariables(Core &core, Reg pointer, int64_t count) {
+  const Tensor &array = core[pointer].tensor;
+  if (array.space == Tensor::registerSpace && count > 0 &&
+      array.address >= array.begin && count <= array.end - array.address)
+    return {&core[array.address], size_t(count)};
+  core.fault(FindingKind::OutOfBounds,
+             "the array does not have " + Twine(count) + " elements");
+  return {};
+}
+
 static void compileShapeInfo(Compiler &c, Reg result) {
   if (!c.getNumLeft())
     return;
-  Reg rank = c.takeInteger(), extents = c.takeHandle();
+  Reg rank = c.takeInteger(), pointer = c.takeHandle();
   c.emit([=](Core &core) {
-    Tensor array = core[extents].tensor;
-    int64_t count = core.get(rank);
-    if (array.space != Tensor::registerSpace || count < 1 ||
-        array.address < array.begin || array.address + count > array.end)
-      return core.fault(FindingKind::OutOfBounds,
-                        "the shape does not have " + Twine(count) + " extents");
+    ArrayRef<Register> extents = getVariables(core, pointer, core.get(rank));
+    if (extents.empty())
+      return;
     uint32_t rows = 1;
-    for (int64_t i = 0; i + 1 < count; ++i)
-      rows *= core.get(array.address + i);
+    for (const Register &extent : extents.drop_back())
+      rows *= extent.integer;
     core[result].integer = rows;
-    core[result + 1].integer = core.get(array.address + count - 1);
+    core[result + 1].integer = extents.back().integer;
+    core[result].guessed =
+        llvm::any_of(extents, [](auto &extent) { return extent.guessed; });
+  });
+}
+
+static void compileScaleTable(Compiler &c, Reg result) {
+  if (!c.getNumLeft())
+    return;
+  Reg scales = c.takeHandle(), offsets = c.takeHandle(), signs = c.takeHandle();
+  c.emit([=](Core &core) {
+    Reg word = result;
+    for (auto [scale, offset, sign] :
+         llvm::zip(getVariables(core, scales, halvesPerBlock),
+                   getVariables(core, offsets, halvesPerBlock),
+                   getVariables(core, signs, halvesPerBlock)))
+      core[word++].integer =
+          Quantization::get(scale.real, offset.integer, sign.integer).word;
   });
 }
 
@@ -106,6 +150,8 @@ static void compileConstruct(Compiler &c) {
     return;
   if (isa<ascendc::ShapeInfoType>(type))
     return compileShapeInfo(c, result);
+  if (isa<ascendc::VdeqInfoType>(type))
+    return compileScaleTable(c, result);
 
   ArrayRef<Field> fields = getKnownFields(type);
   if (fields.empty()) {

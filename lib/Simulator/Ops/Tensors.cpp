@@ -197,7 +197,7 @@ static void compileLocalAddress(Compiler &c) {
   Reg index = c.getNumLeft() ? c.takeInteger() : 0, result = c.defineResult();
   c.emit([=](Core &core) {
     core[result].integer =
-        core[tensor.reg].tensor.address +
+        core.takeAddress(tensor) +
         getOffset(index ? core.get(index) : 0, tensor.getElementSize());
   });
 }

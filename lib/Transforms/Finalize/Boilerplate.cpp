@@ -14,6 +14,7 @@
 
 using namespace mlir;
 using namespace mlir::ascend;
+using namespace mlir::ascend::finalization;
 using namespace mlir::ascendc;
 
 /// Module attributes: the kernel runs on cube and vector cores together, on
@@ -25,16 +26,6 @@ static constexpr StringLiteral debugAttrName = "asc.enable_debug";
 /// The message by which a cube core tells its vector cores that the workspace
 /// is ready. REGIST_MATMUL_OBJ waits for it on those.
 static constexpr int64_t workspaceReadyMessage = 0xf21;
-
-template <typename... Ops>
-static bool contains(ArrayRef<func::FuncOp> kernels) {
-  return llvm::any_of(kernels, [](func::FuncOp kernel) {
-    return kernel
-        .walk(
-            [](Operation *op) { return WalkResult(failure(isa<Ops...>(op))); })
-        .wasInterrupted();
-  });
-}
 
 void finalization::addLaunchArguments(RewriterBase &rewriter,
                                       func::FuncOp kernel, ModuleOp module) {

@@ -39,7 +39,9 @@ DiagnosedSilenceableFailure ascend::finalize(RewriterBase &rewriter,
   if (result.succeeded())
     result = checkPortable(kernel);
   if (result.succeeded())
-    result = checkOwnership(kernel, chip);
+    result = checkEventIds(kernel, chip);
+  if (result.succeeded())
+    result = checkOwnership(kernel);
   if (!result.succeeded())
     return result;
   KernelAccesses accesses(kernel, chip);

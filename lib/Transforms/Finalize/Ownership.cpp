@@ -1,5 +1,4 @@
-//===- Ownership.cpp - Memory and event ids in one of Ascend C's two forms
-//-===//
+//===- Ownership.cpp - Local memory in one of Ascend C's two forms --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Finalize/Steps.h"
@@ -14,8 +13,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
-#include <map>
-
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::finalization;
@@ -28,43 +25,14 @@ static Operation *getOutermostLoopOrSelf(Operation *op) {
   return op;
 }
 
-static std::optional<HardEvent> getFlagEvent(Operation *op) {
-  if (auto set = dyn_cast<SetFlagOp>(op))
-    return set.getEvent();
-  if (auto wait = dyn_cast<WaitFlagOp>(op))
-    return wait.getEvent();
-  return std::nullopt;
-}
-
-/// How many ids of `event` the kernel says that it uses.
-static int64_t getIdCount(func::FuncOp kernel, HardEvent event) {
-  auto counts = kernel->getAttrOfType<DictionaryAttr>(eventIdsAttrName);
-  std::optional<PipePair> pair = getPipePair(event);
-  auto count =
-      counts && pair ? counts.getAs<IntegerAttr>(getName(*pair)) : nullptr;
-  return count ? count.getValue().getLimitedValue(INT32_MAX) : 0;
-}
-
-DiagnosedSilenceableFailure finalization::checkOwnership(func::FuncOp kernel,
-                                                         const Chip &chip) {
+DiagnosedSilenceableFailure finalization::checkOwnership(func::FuncOp kernel) {
   DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
-  kernel.walk([&](Operation *op) {
-    auto buffer = dyn_cast<BufferOp>(op);
-    if (std::optional<HardEvent> event = getFlagEvent(op)) {
-      int64_t count = getIdCount(kernel, *event);
-      int64_t id = getConstantIntValue(op->getOperand(0)).value_or(0);
-      if (id < 0 || id >= count || count > chip.eventIds)
-        result = emitSilenceableFailure(op)
-                 << "the kernel's " << eventIdsAttrName
-                 << " does not cover this flag; flags are placed by "
-                    "transform.ascend.insert_sync";
-    } else if (buffer && !buffer.getBytes() &&
-               !canComputeBefore(buffer.getDynamicBytes(),
-                                 getOutermostLoopOrSelf(buffer))) {
-      result = emitSilenceableFailure(op)
+  kernel.walk([&](BufferOp buffer) {
+    if (!buffer.getBytes() && !canComputeBefore(buffer.getDynamicBytes(),
+                                                getOutermostLoopOrSelf(buffer)))
+      result = emitSilenceableFailure(buffer)
                << "the size of this buffer changes within a loop, so it needs "
                   "a static bound";
-    }
     return WalkResult(success(result.succeeded()));
   });
   return result;
@@ -133,7 +101,7 @@ private:
   };
 
   void createArenas();
-  void allocateEventIds();
+
   Value createTBuf(Location loc, TPosition position, Value bytes);
   Value createTensor(BufferOp buffer, Value offset, int64_t bytes);
   void lower(const Buffer &buffer);
@@ -200,43 +168,6 @@ void OwnershipLowering::createArenas() {
     if (ends[memory])
       arenas[memory] =
           createTBuf(loc, *getPosition(memory), constant(loc, ends[memory]));
-}
-
-/// A new TPipe gives out ids lowest first, so those of one event are
-/// consecutive and an id that is computed can be added to the first.
-void OwnershipLowering::allocateEventIds() {
-  std::map<HardEvent, SmallVector<Operation *>> flags;
-  kernel.walk([&](Operation *op) {
-    if (std::optional<HardEvent> event = getFlagEvent(op))
-      flags[*event].push_back(op);
-  });
-  Type i32 = rewriter.getI32Type();
-  for (auto &[event, ops] : flags) {
-    SmallVector<Value> ids(getIdCount(kernel, event));
-    for (Value &id : ids) {
-      rewriter.setInsertionPoint(start);
-      id = PipeAllocEventIdOp::create(rewriter, kernel.getLoc(), i32, pipe,
-                                      event);
-      rewriter.setInsertionPoint(kernel.front().getTerminator());
-      PipeReleaseEventIdOp::create(rewriter, kernel.getLoc(), pipe, id, event);
-    }
-    for (Operation *flag : ops) {
-      rewriter.setInsertionPoint(flag);
-      Value id =
-          convertInteger(rewriter, flag->getLoc(), flag->getOperand(0), i32);
-      auto sum = id.getDefiningOp<arith::AddIOp>();
-      uint64_t first =
-          sum ? getConstantIntValue(sum.getRhs()).value_or(-1) : -1;
-      if (std::optional<int64_t> literal = getConstantIntValue(id))
-        id = ids[*literal];
-      else if (first < ids.size())
-        id = arith::AddIOp::create(rewriter, flag->getLoc(), sum.getLhs(),
-                                   ids[first]);
-      else
-        id = arith::AddIOp::create(rewriter, flag->getLoc(), id, ids.front());
-      rewriter.modifyOpInPlace(flag, [&] { flag->setOperand(0, id); });
-    }
-  }
 }
 
 /// A tensor of exactly `bytes` bytes, `offset` bytes into `buffer`.
@@ -332,7 +263,7 @@ void OwnershipLowering::run() {
   if (pipe) {
     rewriter.setInsertionPoint(start);
     createArenas();
-    allocateEventIds();
+    allocateEventIds(rewriter, kernel, pipe, start);
   }
   for (const Buffer &buffer : buffers)
     lower(buffer);

@@ -11,10 +11,26 @@
 
 namespace mlir::ascend::finalization {
 
+template <typename... Ops>
+bool contains(ArrayRef<func::FuncOp> kernels) {
+  return llvm::any_of(kernels, [](func::FuncOp kernel) {
+    return kernel
+        .walk(
+            [](Operation *op) { return WalkResult(failure(isa<Ops...>(op))); })
+        .wasInterrupted();
+  });
+}
+
+/// Whether the kernel's `ascend.event_ids` covers its flags.
+DiagnosedSilenceableFailure checkEventIds(func::FuncOp kernel,
+                                          const Chip &chip);
+/// Gives the flags ids of the TPipe's, which are taken before `start`.
+void allocateEventIds(RewriterBase &rewriter, func::FuncOp kernel, Value pipe,
+                      Operation *start);
+
 /// Replaces buffers and slots by static tensors, or by parts of a TPipe's
 /// memory with that TPipe's event ids.
-DiagnosedSilenceableFailure checkOwnership(func::FuncOp kernel,
-                                           const Chip &chip);
+DiagnosedSilenceableFailure checkOwnership(func::FuncOp kernel);
 void lowerOwnership(RewriterBase &rewriter, KernelAccesses &accesses);
 
 /// What a kernel with no TPipe must start and end with.

@@ -130,3 +130,25 @@ func.func @buffer_after_scratch(%x: !ascendc.global_tensor<*xf32>, %n: i32) attr
   ascendc.data_copy_l2 %late, %x, %n : !ub, !ascendc.global_tensor<*xf32>, i32
   return
 }
+
+// A core's TPipe has ids only for the events of its own kind of core.
+// CHECK-LABEL: @on_both_kinds_of_core
+// CHECK: %[[VECTOR:.+]] = ascendc.ascend_is_aiv
+// CHECK-NEXT: %[[ID:.+]] = scf.if %[[VECTOR]]
+// CHECK-NEXT:   pipe.alloc_event_id %{{.+}}, mte2_v
+// CHECK: ascendc.set_flag mte2_v, %[[ID]]
+// CHECK: scf.if %[[VECTOR]]
+// CHECK-NEXT:   pipe.release_event_id %{{.+}}, %[[ID]]
+func.func @on_both_kinds_of_core(%n: i32)
+    attributes {ascendc.global, ascend.stage = "synchronized", ascend.event_ids = {MTE2_V = 1}} {
+  %c0 = arith.constant 0 : i32
+  %a = ascend.buffer vecin bytes 256 at 0 : !ub
+  %cube = ascendc.ascend_is_aic : i1
+  scf.if %cube {
+  } else {
+    ascendc.set_flag mte2_v, %c0 : i32
+    ascendc.wait_flag mte2_v, %c0 : i32
+    ascendc.reduce_sum_l2 %a, %a, %a, %n : !ub, !ub, !ub, i32
+  }
+  return
+}

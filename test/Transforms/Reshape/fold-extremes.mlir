@@ -34,6 +34,29 @@ func.func @long_and_short(%px: !ptr, %py: !ptr)
   return
 }
 
+// Zeros of both signs tie, and the same one wins in any order.
+// CHECK-LABEL: @tied_zeros
+// CHECK: ascendc.min_l2
+func.func @tied_zeros(%px: !ptr, %py: !ptr) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c8 = arith.constant 8 : i32
+  %c2048 = arith.constant 2048 : i32
+  %zero = arith.constant 0.0 : f32
+  %no = arith.constant false
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %px : !gm, !ptr
+  %y = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %y, %py : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 8192 : !ub
+  %work = ascend.buffer veccalc bytes 8192 : !ub
+  %least = ascend.buffer veccalc bytes 32 : !ub
+  ascendc.duplicate_l2 %least, %zero, %c8 : !ub, f32, i32
+  ascendc.data_copy_l2 %a, %x, %c2048 : !ub, !gm, i32
+  ascendc.muls_l2 %a, %a, %zero, %c2048 {isSetMask} : !ub, !ub, f32, i32
+  ascendc.reduce_min_l2 %least, %a, %work, %c2048, %no : !ub, !ub, !ub, i32, i1
+  ascendc.data_copy_l2 %y, %least, %c8 : !gm, !ub, i32
+  return
+}
+
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !ops) {
     %kernel = transform.ascend.get_kernels %root : (!ops) -> !kernel
