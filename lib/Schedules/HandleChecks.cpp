@@ -1,5 +1,4 @@
-//===- HandleChecks.cpp - Finding the use of a consumed handle, in linear time
-//-===//
+//===- HandleChecks.cpp - Finds uses of consumed handles ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Schedules/HandleChecks.h"

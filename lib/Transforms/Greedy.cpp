@@ -1,5 +1,4 @@
-//===- Greedy.cpp - Upstream's greedy rewriting, in time linear in a kernel
-//-===//
+//===- Greedy.cpp - Greedy rewriting in linear time -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Greedy.h"

@@ -1,4 +1,4 @@
-//===- Greedy.h - Upstream's greedy rewriting, in time linear in a kernel -===//
+//===- Greedy.h - Greedy rewriting in linear time -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_GREEDY_H

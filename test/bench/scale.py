@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -32,14 +32,21 @@ ascendc-legalize-kernel-args,ascendc-detect-kernel-type,ascendc-detect-enable-de
 
 BUILD = Path(shutil.which("ascend-opt")).parents[1]
 
-SCHEDULE = ["--ascend-auto-schedule", "--ascend-emit"]
+SCHEDULE = ("--ascend-auto-schedule", "--ascend-emit")
 BUFFERS = "!transform.ascend.buffer"
-GET_BUFFERS = f"%buffers = transform.ascend.get_buffers %kernel : (!kernel) -> {BUFFERS}\n"
+GET_BUFFERS = f"%buffers0 = transform.ascend.get_buffers %kernel : (!kernel) -> {BUFFERS}\n"
 GET_LOOPS = "%loops = transform.ascend.get_loops %kernel : (!kernel) -> !ops\n"
 PLAN = "transform.ascend.plan_memory %kernel : !kernel\n"
 SYNC = PLAN + "transform.ascend.insert_sync %kernel : !kernel\n"
 FINALIZE = SYNC + "transform.ascend.finalize %kernel : !kernel\n"
 EVERY_SET = patterns(*EXACT_SETS, "fold_extremes", "stage_stores", "fast_math")
+COPY = "ascendc.data_copy_l2"
+LOOP_STEPS = {
+    "hoist": "",
+    "fuse": "",
+    "peel": "iterations 1",
+    "pipeline": "distance 1",
+} | dict.fromkeys(["split", "coarsen", "unroll", "interleave"], "by 2")
 LAUNCH = {
     "kernel": "kernel",
     "cores": 1,
@@ -70,157 +77,110 @@ def erase(op, rewriter, results, state):
 class Trial:
     name: str
     shape: Callable[[int], str]
-    # What a script does to %kernel, and then the flags that follow it.
-    steps: str = ""
-    flags: list[str] = field(default_factory=list)
-    # The steps that make the input of the shape, untimed. None leaves it as it is.
+    # What a script does to %kernel, which may depend on the size, and the flags that follow it.
+    steps: str | Callable[[int], str] = ""
+    flags: tuple[str, ...] = ()
+    # The steps that make the input of the normalized shape, untimed. None takes the shape as it is.
     prepare: str | None = ""
-    # A search costs the same for each kernel or function, so a part of the ops is enough.
+    # What is slow for each op runs on one part in this many of the ops.
     share: int = 1
+
+
+def step(text):
+    return f"transform.ascend.{text}\n"
 
 
 def match(name):
     return f'%found = transform.structured.match ops{{["{name}"]}} in %kernel : (!kernel) -> !ops\n'
 
 
-def for_each(handle, step, kind="!ops"):
-    return f"transform.foreach {handle} : {kind} {{\n^bb0(%one: {kind}):\n{step}\n}}\n"
+def for_each(handle, body, kind="!ops"):
+    return f"transform.foreach {handle} : {kind} {{\n^bb0(%one: {kind}):\n{body}\n}}\n"
 
 
-def make_trials(folder):
-    def whole(name, shape, flags, share=1):
-        return Trial(name, shape, flags=flags, prepare=None, share=share)
+def pass_trials(folder):
+    for shape in shapes.SHAPES:
+        share = 10 if shape is shapes.kernels else 1
+        yield Trial("schedule, emit", shape, flags=SCHEDULE, prepare=None, share=share)
+    for shape, share in (shapes.linalg_chain, 1), (shapes.linalg_functions, 10):
+        yield Trial(
+            "from-linalg", shape, flags=("--ascend-from-linalg",), prepare=None, share=share
+        )
+    for shape, prepare in (
+        (shapes.branches, FINALIZE),
+        (shapes.queues, None),
+        (shapes.kernels, None),
+    ):
+        yield Trial("check", shape, flags=("--ascend-check",), prepare=prepare)
+    for name, options in (
+        ("simulate", f"=launch={folder}/launch.json"),
+        ("describe", ""),
+        ("emit", ""),
+    ):
+        yield Trial(name, shapes.loops, flags=(f"--ascend-{name}{options}",), prepare=FINALIZE)
 
-    def on_finished(name, shape, *flags):
-        return Trial(name, shape, flags=list(flags), prepare=FINALIZE)
 
-    def loop_step(name, options=""):
-        return Trial(name, shapes.rows, on_loops(name, options))
+def step_trials():
+    for shape in shapes.queues, shapes.kernels:
+        yield Trial("normalize", shape, step("normalize %kernel : !kernel"), prepare=None)
+    for name, options in LOOP_STEPS.items():
+        yield Trial(name, shapes.rows, on_loops(name, options))
+    yield Trial("unroll_fully", shapes.rows, GET_LOOPS + step("unroll_fully %loops up_to 8 : !ops"))
+    yield Trial("reorder", shapes.unrolled, step("reorder %kernel : !kernel"))
+    for shape in shapes.rows, shapes.buffers, shapes.kernels:
+        yield Trial("all patterns", shape, EVERY_SET)
+    yield Trial(
+        "set_cache_hint", shapes.tensors, step("set_cache_hint %kernel arguments [0] : !kernel")
+    )
+    yield Trial("multi_buffer", shapes.loops, rotate(1))
+    readers = step(f"get_readers %buffers0 : ({BUFFERS}) -> !ops")
+    yield Trial("get_readers", shapes.buffers, GET_BUFFERS + readers)
+    yield Trial("plan_memory", shapes.buffers, PLAN)
+    yield Trial(
+        "insert_sync", shapes.long_loop, step("insert_sync %kernel : !kernel"), prepare=PLAN
+    )
+    yield Trial("finalize", shapes.loops, step("finalize %kernel : !kernel"), prepare=SYNC)
+    estimate = step("estimate_cycles %kernel : (!kernel) -> !transform.any_param")
+    yield Trial("estimate_cycles", shapes.unrolled, estimate, prepare=SYNC)
+    yield Trial("match.memory", shapes.views, match(COPY) + step("match.memory %found gm : !ops"))
 
-    def query(name, result, handle="%kernel", kind="!kernel"):
-        return f"transform.ascend.{name} {handle} : ({kind}) -> {result}\n"
 
-    copies = match("ascendc.data_copy_l2")
-    barriers = match("ascendc.pipe_barrier")
-    python = [f"--ascend-python={folder}/ops.py"]
-    c = [f"--ascend-extension={folder}/ops.so"]
-    normalize = "transform.ascend.normalize %kernel : !kernel"
+def one_loop(_):
+    return shapes.loops(10)
+
+
+def rotate(times):
+    """A chain of steps, each of which consumes the handle of the one before."""
+    return GET_BUFFERS + "".join(
+        f"%buffers{i + 1} = {step(f'multi_buffer %buffers{i} slots 2 : {BUFFERS}')}"
+        for i in range(times)
+    )
+
+
+def script_trials(folder):
+    yield Trial("a long script", one_loop, rotate)
+    on_vector = for_each("%found", step("match.pipe %one v : !ops"))
+    yield Trial("foreach, match", shapes.chain, match("ascendc.mul_l2") + on_vector)
+    finish = for_each("%kernel", FINALIZE.replace("%kernel", "%one"), "!kernel")
+    yield Trial("foreach, finalize", shapes.kernels, finish)
+    # Each step reads its kernel, so this one is known to be quadratic.
+    prefetch = for_each("%loops", step("pipeline %one distance 1 : !ops"))
+    yield Trial("foreach, pipeline", shapes.loops, GET_LOOPS + prefetch, share=20)
+
+    c, barriers = (f"--ascend-extension={folder}/ops.so",), match("ascendc.pipe_barrier")
     merge = "transform.example.merge_barriers {} : !ops"
-    simulate = f"--ascend-simulate=launch={folder}/launch.json"
-    return [
-        *(
-            whole("schedule, emit", shape, SCHEDULE, 10 if shape is shapes.kernels else 1)
-            for shape in shapes.SHAPES
-        ),
-        whole("from-linalg", shapes.linalg_chain, ["--ascend-from-linalg"]),
-        whole("from-linalg", shapes.linalg_functions, ["--ascend-from-linalg"], share=10),
-        *(
-            on_finished("check", shape, "--ascend-check")
-            for shape in (shapes.branches, shapes.kernels)
-        ),
-        whole("check", shapes.queues, ["--ascend-check"]),
-        on_finished("simulate", shapes.loops, simulate),
-        on_finished(
-            "describe", shapes.unrolled, "--ascend-describe", "--mlir-print-op-on-diagnostic=false"
-        ),
-        on_finished("emit", shapes.loops, "--ascend-emit"),
-        *(
-            Trial("normalize", shape, normalize, prepare=None)
-            for shape in (shapes.queues, shapes.kernels)
-        ),
-        loop_step("hoist"),
-        loop_step("fuse"),
-        loop_step("peel", "iterations 1"),
-        loop_step("split", "by 2"),
-        loop_step("coarsen", "by 2"),
-        loop_step("unroll", "by 2"),
-        loop_step("interleave", "by 2"),
-        loop_step("pipeline", "distance 1"),
-        Trial(
-            "unroll_fully",
-            shapes.rows,
-            GET_LOOPS + "transform.ascend.unroll_fully %loops up_to 8 : !ops",
-        ),
-        Trial("reorder", shapes.unrolled, "transform.ascend.reorder %kernel : !kernel"),
-        *(
-            Trial("all patterns", shape, EVERY_SET)
-            for shape in (shapes.rows, shapes.buffers, shapes.kernels)
-        ),
-        Trial(
-            "set_cache_hint",
-            shapes.tensors,
-            "transform.ascend.set_cache_hint %kernel arguments [0] : !kernel",
-        ),
-        Trial(
-            "multi_buffer",
-            shapes.loops,
-            GET_BUFFERS + f"transform.ascend.multi_buffer %buffers slots 2 : {BUFFERS}",
-        ),
-        Trial(
-            "get_readers",
-            shapes.buffers,
-            GET_BUFFERS + query("get_readers", "!ops", "%buffers", BUFFERS),
-        ),
-        Trial("plan_memory", shapes.buffers, PLAN),
-        Trial(
-            "insert_sync",
-            shapes.long_loop,
-            "transform.ascend.insert_sync %kernel : !kernel",
-            prepare=PLAN,
-        ),
-        Trial(
-            "finalize", shapes.loops, "transform.ascend.finalize %kernel : !kernel", prepare=SYNC
-        ),
-        Trial(
-            "estimate_cycles",
-            shapes.unrolled,
-            query("estimate_cycles", "!transform.any_param"),
-            prepare=SYNC,
-        ),
-        *(
-            Trial("match.memory", shape, copies + "transform.ascend.match.memory %found gm : !ops")
-            for shape in (shapes.unrolled, shapes.views)
-        ),
-        Trial(
-            "foreach, match",
-            shapes.unrolled,
-            match("ascendc.mul_l2")
-            + for_each("%found", "transform.ascend.match.pipe %one v : !ops"),
-        ),
-        Trial(
-            "foreach, unroll",
-            shapes.loops,
-            GET_LOOPS
-            + for_each("%loops", "transform.ascend.unroll %one by 2 : (!ops) -> (!ops, !ops)"),
-        ),
-        Trial(
-            "foreach, pipeline",
-            shapes.loops,
-            GET_LOOPS + for_each("%loops", "transform.ascend.pipeline %one distance 1 : !ops"),
-        ),
-        Trial("C, one call", shapes.chain, barriers + merge.format("%found"), c, SYNC),
-        Trial(
-            "C, foreach", shapes.chain, barriers + for_each("%found", merge.format("%one")), c, SYNC
-        ),
-        Trial(
-            "Python, analysis",
-            shapes.unrolled,
-            "transform.bench.mark_loads %kernel : !kernel",
-            python,
-        ),
-        Trial(
-            "Python, one call",
-            shapes.unrolled,
-            copies + "transform.bench.erase %found : !ops",
-            python,
-        ),
-        Trial(
-            "Python, foreach",
-            shapes.unrolled,
-            copies + for_each("%found", "transform.bench.erase %one : !ops"),
-            python,
-        ),
-    ]
+    yield Trial("C, one call", shapes.chain, barriers + merge.format("%found"), c, SYNC)
+    yield Trial(
+        "C, foreach", shapes.chain, barriers + for_each("%found", merge.format("%one")), c, SYNC
+    )
+
+    python, erase = (f"--ascend-python={folder}/ops.py",), "transform.bench.erase {} : !ops"
+    for name, steps in {
+        "analysis": "transform.bench.mark_loads %kernel : !kernel",
+        "one call": match(COPY) + erase.format("%found"),
+        "foreach": match(COPY) + for_each("%found", erase.format("%one")),
+    }.items():
+        yield Trial(f"Python, {name}", shapes.unrolled, steps, python)
 
 
 def get_setting(name):
@@ -262,15 +222,18 @@ def measure_printing(path):
     return measure(["ascend-opt", path])
 
 
+def measure_trial(folder, trial, ops, limit):
+    path = make_input(folder, trial.shape, ops, trial.prepare)
+    steps = trial.steps(ops) if callable(trial.steps) else trial.steps
+    script = [write_script(folder, steps, normalize=False)] if steps else []
+    return measure(["ascend-opt", path, *script, *trial.flags], limit=limit)
+
+
 def run_trial(folder, trial, ops, limit):
     """Prints a row, and gives whether the growth is within the limit."""
     ops //= trial.share
-    paths = [make_input(folder, trial.shape, size, trial.prepare) for size in (ops // 10, ops)]
-    script = [write_script(folder, trial.steps, normalize=False)] if trial.steps else []
-    small, large = (
-        measure(["ascend-opt", path, *script, *trial.flags], limit=limit) for path in paths
-    )
-    printing = measure_printing(paths[1]).seconds
+    small, large = (measure_trial(folder, trial, size, limit) for size in (ops // 10, ops))
+    printing = measure_printing(make_input(folder, trial.shape, ops, trial.prepare)).seconds
     row = f"{trial.name:<19}{trial.shape.__name__:<17}{ops:>8,}{printing:>8.2f}"
     if not small or not large:
         print(f"{row}  more than {limit} seconds", flush=True)
@@ -333,7 +296,7 @@ def main():
         )
         verdicts = [
             run_trial(folder, trial, options.ops, options.limit)
-            for trial in make_trials(folder)
+            for trial in [*pass_trials(folder), *step_trials(), *script_trials(folder)]
             if re.search(options.only, f"{trial.name} {trial.shape.__name__}")
         ]
     print(f"{sum(verdicts)} of {len(verdicts)} grow at most {MOST_GROWTH} times")

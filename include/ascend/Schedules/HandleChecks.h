@@ -1,5 +1,4 @@
-//===- HandleChecks.h - Finding the use of a consumed handle, in linear time
-//-===//
+//===- HandleChecks.h - Finds uses of consumed handles --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Upstream's expensive checks hold each consumed op against every handle's
