@@ -230,6 +230,32 @@ func.func @dead_code(%n: i32, %u: ui32) attributes {ascendc.global, ascend.stage
   return
 }
 
+// Only the first iteration loads, so no later one waits for the vector pipe.
+// CHECK-LABEL: @first_iteration
+// CHECK:      scf.for
+// CHECK:        data_copy_l2
+// CHECK-NEXT: }
+// CHECK-NEXT: set_flag mte2_v
+// CHECK-NEXT: pipe_barrier pipe_v
+// CHECK-NEXT: wait_flag mte2_v
+// CHECK-NEXT: abs_l2
+func.func @first_iteration(%p: !ptr, %from: i32, %to: i32)
+    attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  scf.for %i = %from to %to step %c1 : i32 {
+    %first = arith.cmpi eq, %i, %from : i32
+    scf.if %first {
+      ascendc.data_copy_l2 %a, %x, %c64 : !ub, !gm, i32
+    }
+    ascendc.abs_l2 %a, %a, %c64 : !ub, !ub, i32
+  }
+  return
+}
+
 // CHECK-LABEL: @fence
 // CHECK:      duplicate_l2
 // CHECK-NEXT: pipe_barrier pipe_all

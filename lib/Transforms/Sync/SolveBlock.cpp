@@ -5,8 +5,9 @@
 // each access is held against those of the first iteration. A flag is added
 // only for a conflict that nothing orders yet. Shorter distances come first,
 // then earlier waits, then later sets; a flag found later can therefore never
-// stand in for an earlier one, and none can be removed.
+// stand in for an earlier one.
 
+#include "Transforms/Sync/Guards.h"
 #include "Transforms/Sync/Knowledge.h"
 #include "ascend/Analysis/Dependence.h"
 #include "ascend/Hardware/Mapping.h"
@@ -332,6 +333,7 @@ bool Solver::conflicts(const Source &source, const Touch &touch, int item) {
   Separation separation{plan.block, iteration,
                         iteration && iteration == lastIteration, acrossNest};
   return mayConflict(kernel, first, second, separation) &&
+         mayBothRun(kernel.getIndices(), first.op, second.op, separation) &&
          !comesLateEnough(first, touch, item, separation);
 }
 
