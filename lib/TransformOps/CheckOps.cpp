@@ -17,6 +17,7 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
                                            transform::TransformResults &,
                                            transform::TransformState &state) {
   SmallVector<Diagnostic, 1> errors;
+  SymbolTableCollection symbolTables;
   for (func::FuncOp kernel : getKernelsOf(state, getTarget())) {
     if (getProven() && awaitsSynchronization(kernel))
       return emitSilenceableFailure(kernel)
@@ -24,8 +25,10 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
     FailureOr<Chip> chip = getChip(kernel);
     if (failed(chip))
       return DiagnosedSilenceableFailure::definiteFailure();
-    CheckReport report = checkKernel(
-        kernel, *chip, {.strict = getStrict(), .scheduled = getScheduled()});
+    CheckReport report = checkKernel(kernel, *chip,
+                                     {.strict = getStrict(),
+                                      .scheduled = getScheduled(),
+                                      .symbolTables = &symbolTables});
     for (const CheckFinding &finding : report.findings) {
       if (finding.isError)
         errors.push_back(toDiagnostic(finding));

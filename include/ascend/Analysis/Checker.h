@@ -14,10 +14,13 @@ namespace mlir::ascend {
 struct CheckOptions {
   /// A race that the vendor's auto-sync would repair is an error too.
   bool strict = false;
-  /// The kernel is our own output. Reserved ids and a mix of the two ownership
-  /// forms are then errors. A read of undefined bytes that only some launches
-  /// make is a warning, as it was in the input.
+  /// The kernel is our own output. Reserved ids, a mix of the two ownership
+  /// forms and a race in an in-place launch are then errors. A read of
+  /// undefined bytes that only some launches make is a warning, as it was in
+  /// the input.
   bool scheduled = false;
+  /// Where helpers are looked up. The kernels of a module can share one.
+  SymbolTableCollection *symbolTables = nullptr;
 };
 
 struct CheckFinding {

@@ -50,6 +50,24 @@ static CheckFinding toFinding(const Witness &witness, CheckOptions options) {
   return finding;
 }
 
+static void addOpenRequirements(SmallVectorImpl<Doubt> &doubts,
+                                const Program &program,
+                                ArrayRef<Witness> witnesses) {
+  Refuter refuter(program.size);
+  for (const Requirement &requirement : program.requirements) {
+    auto isBrokenIn = [&](const Witness &witness) {
+      return witness.fault.requirement == &requirement;
+    };
+    if (requirement.claim.empty() || llvm::any_of(witnesses, isBrokenIn))
+      continue;
+    if (Facts broken = *requirement.context;
+        broken.add(requirement.fault, Interval::atLeast(1)) &&
+        !refuter.refutes(broken))
+      doubts.push_back({requirement.kind, requirement.op,
+                        ("cannot prove that " + requirement.claim).str()});
+  }
+}
+
 /// What is open, unless a witness has decided it.
 static void addUnproven(CheckReport &report, ArrayRef<Doubt> doubts,
                         ArrayRef<Witness> witnesses, CheckOptions options) {
@@ -69,6 +87,11 @@ static void addUnproven(CheckReport &report, ArrayRef<Doubt> doubts,
     if (doubt.other)
       finding.notes.push_back({doubt.other->getLoc(), "the earlier access"});
   }
+}
+
+/// Such doubts do not cut a proof short, so it covers all other accesses.
+static bool areAllOfOrder(ArrayRef<Doubt> doubts) {
+  return llvm::all_of(doubts, std::mem_fn(&Doubt::other));
 }
 
 /// Takes turns at proving and at refuting, the cheaper ways first.
@@ -91,10 +114,15 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
            });
   };
   auto proveThoroughly = [&] {
-    SmallVector<Doubt, 0> others =
-        prove(program, kernel,
-              {.isThorough = true, .coversInPlace = options.scheduled});
-    if (others.empty() || others.back().op != kernel)
+    ProofOptions thorough{.isThorough = true,
+                          .coversInPlace = options.scheduled};
+    bool isFocused = areAllOfOrder(doubts);
+    if (isFocused)
+      thorough.suspects.insert_range(
+          llvm::map_range(doubts, std::mem_fn(&Doubt::op)));
+    SmallVector<Doubt, 0> others = prove(program, kernel, std::move(thorough));
+    if (isFocused ? areAllOfOrder(others)
+                  : others.empty() || others.back().op != kernel)
       doubts = std::move(others);
   };
   if (isOpen())
@@ -109,7 +137,9 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
 
 CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
                                 CheckOptions options) {
-  std::unique_ptr<Program> program = lower(kernel, chip);
+  SymbolTableCollection ownTables;
+  std::unique_ptr<Program> program = lower(
+      kernel, chip, options.symbolTables ? *options.symbolTables : ownTables);
   if (!program->runsInOrder)
     addInPlaceSites(*program);
   findRegions(*program);
@@ -130,10 +160,7 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
     if (report.findings.back().isError)
       doubts.clear();
   }
-  for (const Requirement &requirement : program->requirements)
-    if (!requirement.claim.empty())
-      doubts.push_back({requirement.kind, requirement.op,
-                        ("cannot prove that " + requirement.claim).str()});
+  addOpenRequirements(doubts, *program, witnesses);
   addUnproven(report, doubts, witnesses, options);
 
   // Unrolling makes several ops of one line.

@@ -77,6 +77,17 @@ private:
 /// ends as soon as it reaches `goal`.
 int64_t findLowerBound(const Facts &facts, const Term &term, int64_t goal);
 
+/// Finds contradictions that `findLowerBound` misses: all, among a few dozen
+/// atoms that are not products. That is slow, so it is rationed.
+class Refuter {
+public:
+  explicit Refuter(size_t programSize);
+  bool refutes(const Facts &facts);
+
+private:
+  int64_t allowance;
+};
+
 } // namespace mlir::ascend::check
 
 #endif // ASCEND_LIB_ANALYSIS_CHECK_FACTS_H

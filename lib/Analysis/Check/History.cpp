@@ -71,8 +71,46 @@ History::getPlace(const Site &site,
   return place;
 }
 
+const Place &History::getBlurred(const Site &site, Interval hull) {
+  const Place *&place = blurred[{getKind(site), hull}];
+  if (!place)
+    place = &places.emplace_back(Place{.site = &site,
+                                       .number = unsigned(places.size()),
+                                       .hull = hull,
+                                       .firstGuard = getGuard({})});
+  return *place;
+}
+
+/// Records that some byte lies in all of the extents.
+bool History::addCommonByte(Facts &facts, ArrayRef<Extent> earlier,
+                            ArrayRef<Extent> later) {
+  size_t used = 0;
+  auto takeSymbol = [&] {
+    if (used == spareSymbols.size())
+      spareSymbols.push_back(program.algebra.createSymbol(Source::Past, {}));
+    return Term(spareSymbols[used++]);
+  };
+  auto addBelow = [&](const Term &index, const Term &count) {
+    return facts.add(index, Interval::atLeast(0)) &&
+           facts.add(count - index, Interval::atLeast(1));
+  };
+  Term address = takeSymbol();
+  for (const Extent &extent : llvm::concat<const Extent>(earlier, later)) {
+    Term column = address - extent.offset;
+    for (const auto &[count, stride] : extent.repeats) {
+      Term row = count == 1 ? 0 : takeSymbol();
+      if (!addBelow(row, count))
+        return false;
+      column = column - row * stride;
+    }
+    if (!addBelow(column, extent.bytes))
+      return false;
+  }
+  return true;
+}
+
 bool History::provesApart(const Place &earlier, const Facts &guard,
-                          const Place &later, Facts facts) {
+                          const Place &later, Facts facts, bool isLastResort) {
   // Where the guard says what a symbol was, that stands in for it, so that the
   // two accesses come to share their products and quotients.
   auto getEarlierValue = [&](const Atom *atom) -> std::optional<Term> {
@@ -101,7 +139,12 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
   if (!isPossible || !all.add(learned))
     return true;
 
-  if (earlier.site->space == later.site->space && !later.site->space->untraced)
+  bool areComparable =
+      earlier.site->space == later.site->space && !later.site->space->untraced;
+  if (isLastResort)
+    return (areComparable && !addCommonByte(all, extents, later.extents)) ||
+           refuter.refutes(all);
+  if (areComparable)
     for (const Extent &first : extents)
       for (const Extent &second : later.extents)
         if (provesDisjoint(all, first, second))
@@ -111,6 +154,8 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
 
 bool History::mayOverlap(const Place &earlier, const Facts *guard,
                          const Place &later, const Facts &now) {
+  if (earlier.isBlurred())
+    return true;
   const Facts &context = *later.site->context;
   auto [answer, isNew] = alwaysApart.try_emplace({&earlier, guard, &later});
   if (isNew)
@@ -118,6 +163,10 @@ bool History::mayOverlap(const Place &earlier, const Facts *guard,
   if (answer->second)
     return false;
   Facts facts = now;
-  return facts.restrict(context) &&
-         !provesApart(earlier, *guard, later, std::move(facts));
+  if (!facts.restrict(context) || provesApart(earlier, *guard, later, facts))
+    return false;
+  answer->second =
+      provesApart(earlier, *guard, later, context, /*isLastResort=*/true);
+  return !answer->second &&
+         !provesApart(earlier, *guard, later, facts, /*isLastResort=*/true);
 }

@@ -10,6 +10,8 @@
 
 #include "Program.h"
 
+#include <map>
+
 namespace mlir::ascend::check {
 
 /// A site, with values for its pinned symbols.
@@ -24,15 +26,26 @@ struct Place {
   SmallVector<const Atom *, 2> moving;
   /// The guard of an access that has just been made.
   const Facts *firstGuard = nullptr;
+
+  /// Whether it stands for any access of its site's `SiteKind` within `hull`.
+  bool isBlurred() const { return extents.empty(); }
 };
+
+/// What the accesses of a blurred place have in common.
+using SiteKind = std::tuple<unsigned, std::optional<Pipe>, bool, PipeMask>;
+inline SiteKind getKind(const Site &site) {
+  return {site.space->number, site.pipe, site.writes, site.watchers};
+}
 
 /// Owns places and guards. Equal ones are the same object.
 class History {
 public:
-  explicit History(Program &program) : program(program) {}
+  History(Program &program, Refuter &refuter, size_t maxVariants)
+      : maxVariants(maxVariants), program(program), refuter(refuter) {}
 
   const Place &getPlace(const Site &site,
                         function_ref<std::optional<Term>(const Atom *)> pinned);
+  const Place &getBlurred(const Site &site, Interval hull);
   const Facts *getGuard(Facts facts);
 
   /// Whether an access that was made at `earlier`, and of which `guard` holds,
@@ -40,18 +53,27 @@ public:
   bool mayOverlap(const Place &earlier, const Facts *guard, const Place &later,
                   const Facts &now);
 
+  /// In about how many ways one access may be pending at once.
+  const size_t maxVariants;
+
 private:
   const Atom *getPast(const Atom *symbol);
   bool provesApart(const Place &earlier, const Facts &guard, const Place &later,
-                   Facts facts);
+                   Facts facts, bool isLastResort = false);
+  bool addCommonByte(Facts &facts, ArrayRef<Extent> earlier,
+                     ArrayRef<Extent> later);
 
   Program &program;
+  Refuter &refuter;
   std::deque<Place> places;
   DenseMap<const Site *,
            SmallVector<std::pair<SmallVector<int64_t, 1>, Place *>, 1>>
       placesOf;
+  std::map<std::pair<SiteKind, Interval>, const Place *> blurred;
   std::unordered_multimap<size_t, Facts> guards;
   DenseMap<const Atom *, const Atom *> pasts;
+  /// For the address of a byte, and for the rows that it lies in.
+  SmallVector<const Atom *> spareSymbols;
   /// The answers that hold whatever is known now.
   DenseMap<std::tuple<const Place *, const Facts *, const Place *>, bool>
       alwaysApart;

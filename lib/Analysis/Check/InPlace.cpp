@@ -14,27 +14,43 @@ using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
 
-/// Whether a loop that `isChosen` selects changes the atom.
-static bool movesWith(const Program &program, const Atom *atom,
-                      function_ref<bool(Interval sites)> isChosen) {
-  return llvm::any_of(atom->symbols, [&](const Atom *symbol) {
-    auto loop = program.sitesUnder.find(symbol);
-    return loop != program.sitesUnder.end() && isChosen(loop->second);
-  });
+static SmallVector<const LoopScope *, 2>
+getLoopsThatMove(const Program &program, const Atom *atom) {
+  SmallVector<const LoopScope *, 2> loops;
+  for (const Atom *symbol : atom->symbols)
+    if (auto loop = program.carriers.find(symbol);
+        loop != program.carriers.end())
+      loops.push_back(&loop->second);
+  return loops;
 }
 
 bool check::areInStep(const Program &program, const Site &a, const Site &b) {
   Term gap = a.extent.offset - b.extent.offset;
   int64_t length =
       std::min(a.extent.bytes.getRange().hi, b.extent.bytes.getRange().hi);
-  auto isAroundOneOnly = [&](Interval sites) {
-    return sites.contains(a.number) != sites.contains(b.number);
-  };
-  return a.writes != b.writes && !gap.isLost() && length > 0 &&
-         gap.getOffset() % length == 0 &&
-         llvm::all_of(gap.getSummands(), [&](const Term::Summand &summand) {
-           return movesWith(program, summand.atom, isAroundOneOnly);
-         });
+  if (a.writes == b.writes || gap.isLost() || length <= 0 ||
+      gap.getOffset() % length != 0)
+    return false;
+
+  SmallVector<const LoopScope *> aroundOne;
+  SmallVector<const Atom *> starts;
+  for (auto [atom, factor] : gap.getSummands()) {
+    SmallVector<const LoopScope *, 2> loops = getLoopsThatMove(program, atom);
+    auto *own = llvm::find_if(loops, [&](const LoopScope *loop) {
+      return loop->sites.contains(a.number) != loop->sites.contains(b.number);
+    });
+    if (own != loops.end())
+      aroundOne.push_back(*own);
+    else if (loops.empty() && factor % length == 0)
+      starts.push_back(atom);
+    else
+      return false;
+  }
+  return llvm::all_of(starts, [&](const Atom *atom) {
+    return llvm::any_of(aroundOne, [&](const LoopScope *loop) {
+      return loop->start.getFactor(atom) != 0;
+    });
+  });
 }
 
 std::string check::describeInPlace(const Site &a, const Site &b) {
@@ -44,30 +60,33 @@ std::string check::describeInPlace(const Site &a, const Site &b) {
          " are one buffer";
 }
 
-/// The part of the offset that is neither constant nor changed by a loop.
-static Term getStart(const Program &program, const Site &site) {
-  Term start;
-  for (auto [atom, factor] : site.extent.offset.getSummands())
-    if (!movesWith(program, atom, [](Interval) { return true; }))
-      start = start.addScaled(Term(atom), factor);
-  return start;
-}
-
 void check::addInPlaceSites(Program &program) {
-  // Only accesses with one start can be in step, so each start gets a space.
-  std::map<Term, const Space *> spaces;
+  DenseSet<const Atom *> loopStarts;
+  for (const LoopScope &loop : llvm::make_second_range(program.carriers))
+    for (auto [atom, factor] : loop.start.getSummands())
+      loopStarts.insert(atom);
+  // Sites that are in step agree on this, so each such term gets a space.
+  auto getFixedPart = [&](const Term &offset) {
+    Term fixed;
+    for (auto [atom, factor] : offset.getSummands())
+      if (!loopStarts.contains(atom) && getLoopsThatMove(program, atom).empty())
+        fixed = fixed.addScaled(Term(atom), factor);
+    return fixed;
+  };
+  std::map<Term, Space *> spaces;
   walk(program.code, [&](Instruction &instruction) {
     auto *touch = std::get_if<Touch>(&instruction);
     if (!touch)
       return;
     for (const Site *site : llvm::to_vector(touch->sites)) {
-      if (!site->space->mayBeInPlace || !site->pipe ||
+      if (!site->space->mayBeInPlace || !site->pipe || site->hidesStride ||
           site->writes != program.writtenSpaces.contains(site->space))
         continue;
-      const Space *&space = spaces[getStart(program, *site)];
-      if (!space)
-        space = &program.spaces.emplace_back(
-            Space{.memory = Memory::GM, .isInPlace = true});
+      Space *&space = spaces[getFixedPart(site->extent.offset)];
+      if (!space) {
+        space = &program.createSpace(Memory::GM, "GM");
+        space->isInPlace = true;
+      }
       Site &twin = program.sites.emplace_back(*site);
       twin.argument = std::exchange(twin.space, space);
       touch->sites.push_back(&twin);

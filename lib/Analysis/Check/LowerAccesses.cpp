@@ -20,7 +20,7 @@ Requirement *Lowering::require(FindingKind kind, Operation *op,
   if (fault == 0 || getContext().assume(fault).empty())
     return nullptr;
   Requirement &requirement =
-      program.requirements.emplace_back(kind, op, fault, claim);
+      program.requirements.emplace_back(kind, op, fault, &getContext(), claim);
   emit(Require{&requirement});
   return &requirement;
 }
@@ -32,6 +32,7 @@ Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
   site.extent = {tensor.base + tensor.offset,
                  tensor.size ? *tensor.size - tensor.offset : allBytes};
   site.context = &getContext();
+  site.hidesStride = hidesStride;
   constexpr size_t maxCounters = 12;
   site.counters.assign(ArrayRef(counters).take_back(maxCounters));
   site.isInLoop = !loopStarts.empty();

@@ -6,6 +6,8 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
@@ -43,9 +45,22 @@ Meaning Lowering::join(Value result, const Meaning &a, const Meaning &b,
     return createUnknown(result);
 
   Tensor joined{x->space};
-  joined.base = joinTerms(x->base, y->base,
-                          x->queue && isEnumerable(*x) && isEnumerable(*y));
-  joined.offset = joinTerms(x->offset, y->offset, false);
+  // What the addresses have in common stays evident, such as their alignment.
+  auto joinAddresses = [&](const Term &first, const Term &second) {
+    int64_t common = first.getOffset();
+    int64_t unit = std::gcd(std::gcd(first.getContent(), second.getContent()),
+                            second.getOffset() - common);
+    if (first == second || unit == 0)
+      return joinTerms(first, second, false);
+    return joinTerms(floorDiv(first - common, unit),
+                     floorDiv(second - common, unit), false) *
+               unit +
+           common;
+  };
+  joined.base = x->queue && isEnumerable(*x) && isEnumerable(*y)
+                    ? joinTerms(x->base, y->base, true)
+                    : joinAddresses(x->base, y->base);
+  joined.offset = joinAddresses(x->offset, y->offset);
   if (x->size && y->size)
     joined.size = joinTerms(*x->size, *y->size, false);
   if (x->queue == y->queue) {

@@ -10,6 +10,7 @@
 #include "ascend/Dialect/AscendC/TensorOps.h"
 #include "ascend/Hardware/Mapping.h"
 #include "ascend/Support/Limits.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -18,7 +19,8 @@ using namespace mlir::ascend::check;
 /// Regions and calls together.
 static constexpr unsigned maxNesting = maxNestingDepth + maxCallDepth;
 
-std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip) {
+std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip,
+                                      SymbolTableCollection &symbolTables) {
   // One wrong guess can hide the next, so in the end nothing is guessed.
   constexpr unsigned roundsOfGuessing = 4;
   Guesses guesses;
@@ -26,19 +28,26 @@ std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip) {
     auto program = std::make_unique<Program>(chip);
     guesses.wereRight = true;
     guesses.hasGivenUp = round > roundsOfGuessing;
-    Lowering(*program, guesses).lowerKernel(kernel);
+    Lowering(*program, guesses, symbolTables).lowerKernel(kernel);
     if (guesses.wereRight)
       return program;
   }
 }
 
-Lowering::Lowering(Program &program, Guesses &guesses)
-    : program(program), guesses(guesses), inliningBudget(maxKernelOps) {
+Lowering::Lowering(Program &program, Guesses &guesses,
+                   SymbolTableCollection &symbolTables)
+    : program(program), guesses(guesses), symbolTables(symbolTables),
+      inliningBudget(maxKernelOps) {
   scopes.push_back({.context = &program.contexts.emplace_back()});
   for (Memory memory : localMemories)
-    physical[memory] = createSpace(memory, getName(memory).str());
-  untracedGlobal = &program.spaces.emplace_back(Memory::GM, true, "GM");
-  untracedLocal = &program.spaces.emplace_back(Memory::UB, true, "UB");
+    physical[memory] = &program.createSpace(memory, getName(memory).str());
+  auto createUntraced = [&](Memory memory) {
+    Space &space = program.createSpace(memory, getName(memory).str());
+    space.untraced = true;
+    return &space;
+  };
+  untracedGlobal = createUntraced(Memory::GM);
+  untracedLocal = createUntraced(Memory::UB);
 }
 
 static std::string getArgumentName(BlockArgument argument) {
@@ -53,7 +62,7 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
   program.hasVirtualIds = stage != Stage::None;
 
   const Space *shared = kernel->hasAttr(mayAliasAttrName)
-                            ? createSpace(Memory::GM, "GM")
+                            ? &program.createSpace(Memory::GM, "GM")
                             : nullptr;
   for (BlockArgument argument : kernel.getArguments()) {
     std::string name = getArgumentName(argument);
@@ -71,7 +80,7 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
       object.tensor = {shared, createInput("the address of " + name, {0})};
       continue;
     }
-    Space *own = createSpace(Memory::GM, name);
+    Space *own = &program.createSpace(Memory::GM, name);
     own->mayBeInPlace = !kernel->hasAttr(noAliasAttrName);
     object.tensor = {own};
   }
@@ -276,7 +285,7 @@ Lowering::lowerChoice(Operation *op, const Term &condition,
 
   bool isPure = branch.ifTrue.empty() && branch.ifFalse.empty();
   auto joinTerms = [&](const Term &a, const Term &b, bool pins) {
-    if (a == b || (isPure && !pins))
+    if (a == b || (isPure && !pins && a.getSize() + b.getSize() <= maxTermSize))
       return select(condition, a, b);
     const Atom *result =
         createVariable(ifTrue->getRange(a).hull(ifFalse->getRange(b)), pins);
@@ -319,6 +328,8 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
     Loop loop;
     if (last > 0)
       loop.lastCount = lastCount;
+    llvm::SaveAndRestore hides(
+        hidesStride, hidesStride || (last <= 0 && !lastCount.getConstant()));
     Term count = last > 0 ? carry(loop, 0, {0, last}) : 0;
     // The other arguments are carried.
     SmallVector<Value> arguments, initial, yielded;
@@ -351,7 +362,7 @@ Lowering::Meanings Lowering::lowerFor(scf::ForOp op) {
     Code exit;
     next = exportFromLoop(op.getResults(), next, exit);
     loop.body = leave(op);
-    emitLoop(std::move(loop), std::move(exit));
+    emitLoop(std::move(loop), std::move(exit), lower);
     return next;
   };
   return lowerChoice(op, runs, lowerIterations,
@@ -391,11 +402,11 @@ void Lowering::enterLoop(Operation *op, const Loop &loop,
   enter(context);
 }
 
-void Lowering::emitLoop(Loop loop, Code exit) {
+void Lowering::emitLoop(Loop loop, Code exit, const Term &start) {
   Interval sites = {loopStarts.pop_back_val(),
                     int64_t(program.sites.size()) - 1};
   for (const Atom *symbol : loop.carried)
-    program.sitesUnder[symbol] = sites;
+    program.carriers[symbol] = {sites, start};
   counters.pop_back_n(loop.carried.size());
   emit(std::move(loop));
   llvm::append_range(scopes.back().code, exit);

@@ -26,10 +26,6 @@ Object &Lowering::createObject(Value value, std::optional<Tensor> tensor) {
   return object;
 }
 
-Space *Lowering::createSpace(Memory memory, std::string name) {
-  return &program.spaces.emplace_back(memory, false, std::move(name));
-}
-
 Tensor Lowering::getTensor(Value value) {
   if (const std::optional<Tensor> &tensor = getObject(value).tensor)
     return *tensor;
@@ -107,7 +103,7 @@ Tensor Lowering::place(Operation *op, Memory memory, const Term &address,
 /// A buffer that overlaps no other, wherever it will lie.
 Tensor Lowering::allocateApart(Operation *op, Memory memory, const Term &size) {
   program.report.memoryUse[memory].isIncomplete = true;
-  return {.space = createSpace(memory, "buffer"),
+  return {.space = &program.createSpace(memory, "buffer"),
           .size = roundToBlocks(size),
           .declaration = op};
 }
@@ -180,7 +176,7 @@ bool Lowering::lowerAllocation(Operation *op) {
     }
   } else if (isa<emitasc::VariableOp>(op) ||
              op->getName().getStringRef() == "memref.alloca") {
-    tensor = {createSpace(Memory::GM, "the stack")};
+    tensor = {&program.createSpace(Memory::GM, "the stack")};
   } else {
     return false;
   }

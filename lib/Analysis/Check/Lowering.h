@@ -67,7 +67,8 @@ struct Guesses {
 
 class Lowering {
 public:
-  Lowering(Program &program, Guesses &guesses);
+  Lowering(Program &program, Guesses &guesses,
+           SymbolTableCollection &symbolTables);
   void lowerKernel(func::FuncOp kernel);
 
 private:
@@ -94,7 +95,7 @@ private:
   const Facts *narrow(const Term &condition);
   void enter(const Facts *context) { scopes.push_back({.context = context}); }
   void enterLoop(Operation *op, const Loop &loop, const Facts *context);
-  void emitLoop(Loop loop, Code exit);
+  void emitLoop(Loop loop, Code exit, const Term &start = 0);
   Code leave(Operation *loop = nullptr);
   Meanings lowerRegion(Region &region);
   void lowerOp(Operation *op);
@@ -149,7 +150,6 @@ private:
   // LowerObjects.cpp
   Object &getObject(Value value) { return *meanings.lookup(value).object; }
   Object &createObject(Value value, std::optional<Tensor> tensor = {});
-  Space *createSpace(Memory memory, std::string name);
   Tensor getTensor(Value value);
   void noteChange(Object &object, StringRef field = "");
   void invalidate(Object &object, StringRef field);
@@ -204,12 +204,13 @@ private:
   Program &program;
   Guesses &guesses;
   BehaviorMemo memo;
-  SymbolTableCollection symbolTables;
+  SymbolTableCollection &symbolTables;
 
   std::deque<Scope> scopes;
   SmallVector<Operation *> callees;
   /// The number of the first site of each enclosing loop, innermost last.
   SmallVector<unsigned> loopStarts;
+  bool hidesStride = false;
   /// The regions of the enclosing ops that have been lowered.
   DenseSet<Region *> loweredRegions;
   /// What the enclosing loops carry, innermost last.

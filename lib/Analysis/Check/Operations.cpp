@@ -166,6 +166,15 @@ Term check::truncDiv(const Term &a, const Term &b) {
   return makeAtom(Kind::Quot, {a, b}, range);
 }
 
+/// Without the memo, a chain of choices would take exponential time.
+static bool areSidesCongruent(const Atom *choice, int64_t modulus) {
+  auto &known = choice->algebra->congruences;
+  if (auto found = known.find({choice, modulus}); found != known.end())
+    return found->second;
+  bool answer = mod(choice->operands[1] - choice->operands[2], modulus) == 0;
+  return known[{choice, modulus}] = answer;
+}
+
 Term check::mod(const Term &a, const Term &b) {
   std::optional<int64_t> modulus = b.getConstant();
   if (modulus == 0)
@@ -186,7 +195,7 @@ Term check::mod(const Term &a, const Term &b) {
     if (atom->kind == Kind::Mod && mod(operands[1] * factor, b) == 0)
       return mod(rest.addScaled(operands[0] - Term(atom), factor), b);
     if (atom->kind == Kind::Select &&
-        mod((operands[1] - operands[2]) * factor, b) == 0)
+        areSidesCongruent(atom, *modulus / std::gcd(factor, *modulus)))
       return mod(rest.addScaled(operands[1] - Term(atom), factor), b);
   }
   Interval quotient = getQuotientRange(rest.getRange(), b.getRange());

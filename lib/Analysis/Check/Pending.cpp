@@ -26,7 +26,8 @@ static bool supersedes(const Place &later, const Record &record) {
       later.site->region != earlier.site->region ||
       later.site->pipe != earlier.site->pipe ||
       (earlier.site->writes && !later.site->writes) ||
-      (later.site->space->isInPlace && later.site != earlier.site))
+      (later.site->space->isInPlace &&
+       (later.site != earlier.site || earlier.isBlurred())))
     return false;
   const Extent &extent = later.extents[0];
   if (!extent.repeats.empty() || later.extents.size() > 1)
@@ -34,7 +35,7 @@ static bool supersedes(const Place &later, const Record &record) {
   if ((extent.offset - later.site->origin).getConstant() &&
       extent.bytes.getConstant())
     return true;
-  return record.guard == earlier.firstGuard &&
+  return !earlier.isBlurred() && record.guard == earlier.firstGuard &&
          earlier.extents[0].repeats.empty() &&
          earlier.extents[0].offset == extent.offset &&
          earlier.extents[0].bytes == extent.bytes;
@@ -49,22 +50,24 @@ void Pending::add(const Place &place) {
                  {&place, place.firstGuard, 0});
 }
 
+static bool mayMeet(const Place &earlier, const Place &later) {
+  const Space &a = *earlier.site->space, &b = *later.site->space;
+  if (a.untraced || b.untraced)
+    return a.isGlobal() == b.isGlobal() && a.isInPlace == b.isInPlace;
+  return &a == &b && !earlier.hull.intersect(later.hull).isEmpty() &&
+         (earlier.isBlurred() || earlier.site->region == later.site->region);
+}
+
 void Pending::forEachRival(const Place &place,
                            function_ref<void(const Record &)> callback) {
   const Site &site = *place.site;
   PipeMask pipe = getMask(site.pipe);
   std::erase_if(records, [&](const Record &record) {
     const Site &earlier = *record.place->site;
-    if (earlier.watchedUntil < site.horizon)
+    if (earlier.watchedUntil < site.horizon && !record.place->isBlurred())
       return true;
-    if (!(earlier.watchers & pipe & ~PipeMask(record.known)) ||
-        !(earlier.writes || site.writes))
-      return false;
-    if (earlier.space->untraced || site.space->untraced
-            ? earlier.space->isGlobal() == site.space->isGlobal() &&
-                  earlier.space->isInPlace == site.space->isInPlace
-            : earlier.region == site.region &&
-                  !record.place->hull.intersect(place.hull).isEmpty())
+    if ((earlier.watchers & pipe & ~PipeMask(record.known)) &&
+        (earlier.writes || site.writes) && mayMeet(*record.place, place))
       callback(record);
     return false;
   });
@@ -101,6 +104,41 @@ void Pending::moveBits(ArrayRef<std::pair<unsigned, unsigned>> moves) {
       moved |= (record.known >> from & 1) << to;
     record.known = moved;
   }
+}
+
+void Pending::blur(History &history, const Site &current, size_t numSharp) {
+  auto getDistance = [&](const Record &record) -> int64_t {
+    // Within a nest of loops, what is far in the text may be near in time.
+    constexpr int64_t largeNest = 512;
+    const Site &site = *record.place->site;
+    int64_t distance = std::abs(int64_t(site.number) - current.number);
+    if (record.place->isBlurred())
+      return Interval::infinity;
+    return site.horizon == current.horizon && distance < largeNest ? 0
+                                                                   : distance;
+  };
+  auto distances = llvm::map_to_vector(records, getDistance);
+  std::ranges::nth_element(distances, distances.begin() + numSharp);
+
+  std::map<std::pair<SiteKind, Knowledge>, std::pair<const Site *, Interval>>
+      groups;
+  std::erase_if(records, [&](const Record &record) {
+    if (getDistance(record) <= distances[numSharp] &&
+        !record.place->isBlurred())
+      return false;
+    const Place &place = *record.place;
+    Interval &hull = groups
+                         .try_emplace({getKind(*place.site), record.known},
+                                      place.site, place.hull)
+                         .first->second.second;
+    hull = hull.hull(place.hull);
+    return true;
+  });
+  for (const auto &[key, group] : groups) {
+    const Place &place = history.getBlurred(*group.first, group.second);
+    records.push_back({&place, place.firstGuard, key.second});
+  }
+  std::ranges::stable_sort(records, {}, getNumber);
 }
 
 //===----------------------------------------------------------------------===//
@@ -171,6 +209,14 @@ static bool covers(const Record &general, const Record &special) {
          });
 }
 
+/// Whether the numbers have outgrown every ring.
+static bool isLarge(Interval range) {
+  constexpr int64_t small = 10;
+  return llvm::any_of(ArrayRef{range.lo, range.hi}, [](int64_t end) {
+    return std::abs(end) > small && std::abs(end) != Interval::infinity;
+  });
+}
+
 /// Whether one guard for both loses nothing, or only what widening must. There
 /// are few remainders, so those are never widened.
 static bool areAlike(const Facts &a, const Facts &b, Merge merge) {
@@ -183,7 +229,8 @@ static bool areAlike(const Facts &a, const Facts &b, Merge merge) {
     if (mine.range == theirs.range)
       continue;
     const Atom *atom = mine.form.getAtom();
-    if (merge == Merge::Widen && !(atom && atom->kind == Atom::Kind::Mod))
+    if (merge >= Merge::Widen && !(atom && atom->kind == Atom::Kind::Mod) &&
+        (merge == Merge::Widen || isLarge(theirs.range)))
       continue;
     if (++differences > 1 ||
         (mine.range + Interval{-1, 1}).intersect(theirs.range).isEmpty())
@@ -192,10 +239,52 @@ static bool areAlike(const Facts &a, const Facts &b, Merge merge) {
   return true;
 }
 
+static Facts mergeGuards(const Facts &old, const Facts &added, Merge merge) {
+  if (merge < Merge::Widen)
+    return old.join(added);
+  Facts widened = old.widen(added, /*takesForms=*/false).value_or(old);
+  if (merge == Merge::WidenLate)
+    for (const auto &[form, range] : old.getBounds())
+      if (const Facts::Bound *other = added.find(form);
+          other && !isLarge(other->range))
+        widened.add(form, range.hull(other->range));
+  return widened;
+}
+
+/// Whether the guards agree on how long ago their accesses were made.
+static bool areOfOneAge(const Facts &a, const Facts &b) {
+  auto isOnPast = [](const Facts::Bound &bound) {
+    return llvm::any_of(bound.form.getSummands(), [](auto summand) {
+      return summand.atom->source == Source::Past;
+    });
+  };
+  return llvm::equal(llvm::make_filter_range(a.getBounds(), isOnPast),
+                     llvm::make_filter_range(b.getBounds(), isOnPast));
+}
+
+/// The variant with which `record` loses least. If it rotates, to lose its age
+/// would put it in every slot of its ring, so that is done last.
+static Record *findPartnerIfCrowded(MutableArrayRef<Record> variants,
+                                    const Record &record, size_t crowded) {
+  if (variants.size() < crowded)
+    return variants.end();
+  bool rotates = llvm::any_of(
+      record.place->site->extent.offset.getSummands(),
+      [](auto summand) { return summand.atom->kind == Atom::Kind::Mod; });
+  auto getLoss = [&](const Record &old) {
+    Knowledge difference = old.known ^ record.known;
+    return std::pair(rotates && !areOfOneAge(*old.guard, *record.guard),
+                     llvm::popcount(uint64_t(difference)) +
+                         llvm::popcount(uint64_t(difference >> 64)));
+  };
+  Record *best = std::ranges::min_element(variants, {}, getLoss);
+  return getLoss(*best).first && variants.size() < 2 * crowded ? variants.end()
+                                                               : best;
+}
+
 /// Adds `record` to those of its place, which are the last of `records`.
 static bool addVariant(History &history, std::vector<Record> &records,
                        size_t first, Record record, Merge merge) {
-  constexpr size_t maxVariants = 32;
   MutableArrayRef<Record> variants = MutableArrayRef(records).drop_front(first);
   if (llvm::any_of(variants,
                    [&](const Record &old) { return covers(old, record); }))
@@ -205,19 +294,12 @@ static bool addVariant(History &history, std::vector<Record> &records,
     return old.known == record.known &&
            areAlike(*old.guard, *record.guard, merge);
   });
-  if (partner == variants.end() && variants.size() >= maxVariants)
-    partner = std::ranges::min_element(variants, {}, [&](const Record &old) {
-      Knowledge difference = old.known ^ record.known;
-      return llvm::popcount(uint64_t(difference)) +
-             llvm::popcount(uint64_t(difference >> 64));
-    });
+  if (partner == variants.end())
+    partner = findPartnerIfCrowded(variants, record, history.maxVariants);
   if (partner != variants.end()) {
-    const Facts &old = *partner->guard;
     record.known &= partner->known;
-    record.guard = history.getGuard(
-        merge == Merge::Widen
-            ? old.widen(*record.guard, /*takesForms=*/false).value_or(old)
-            : old.join(*record.guard));
+    record.guard =
+        history.getGuard(mergeGuards(*partner->guard, *record.guard, merge));
     if (record == *partner)
       return false;
     records.erase(records.begin() + (partner - records.data()));

@@ -22,6 +22,9 @@ enum class Merge : uint8_t {
   JoinAndRemember,
   /// Gives up what is still changing, so that a loop comes to rest.
   Widen,
+  /// Does so only with the bounds of guards whose numbers have outgrown every
+  /// ring.
+  WidenLate,
 };
 
 /// Each access is followed on its own: it may be listed several times, for the
@@ -50,6 +53,12 @@ public:
   void barrier(Pipe pipe, Knowledge learned);
   /// Moves what each flag knows from the first bit of a pair to the second.
   void moveBits(ArrayRef<std::pair<unsigned, unsigned>> moves);
+
+  /// Puts accesses of one kind together, but for the `numSharp` that are
+  /// nearest to `current`. The flags in a row of loops do not settle the
+  /// accesses before them, as no loop is sure to run, so the list would grow
+  /// for ever.
+  void blur(History &history, const Site &current, size_t numSharp);
 
   /// Changes the guards of the records that `applies` selects. If `change`
   /// finds a guard contradictory, its records are dropped.

@@ -23,10 +23,12 @@ namespace mlir::ascend::check {
 /// Addresses of different spaces never meet, unless one is `untraced`: that
 /// stands for all global memory, or for all local memories.
 struct Space {
+  /// Its position in the program.
+  unsigned number;
   Memory memory;
-  bool untraced = false;
   /// What a message calls it.
   std::string name;
+  bool untraced = false;
   /// Whether it is an argument that may be the same buffer as another.
   bool mayBeInPlace = false;
   /// Whether it stands for two such arguments in a launch where they are.
@@ -88,6 +90,9 @@ struct Site {
   /// No site with a lower horizon is reached after it.
   unsigned horizon = 0;
   bool isInLoop = false;
+  /// Whether a loop around it was found to run once by the conditions around
+  /// that, so that `extent` does not show how it would move.
+  bool hidesStride = false;
   /// What the loops around it carry. `findRegions` keeps the symbols on which
   /// some offset in its region depends.
   SmallVector<const Atom *, 2> counters;
@@ -197,6 +202,8 @@ struct Requirement {
   Operation *op;
   /// The condition under which it is broken.
   Term fault;
+  /// The conditions and loop bounds around it.
+  const Facts *context;
   /// What a proof would have shown, to follow "that". If it is empty, the lack
   /// of one is not worth a warning.
   StringRef claim;
@@ -247,6 +254,11 @@ struct Instruction
     : std::variant<Touch, Fence, Flag, Barrier, Call, Assign, Choose, Forget,
                    Require, Unmodelled, Branch, Loop> {
   using variant::variant;
+  /// Without `noexcept`, a growing vector would copy all nested code.
+  Instruction(Instruction &&) noexcept = default;
+  Instruction(const Instruction &) = default;
+  Instruction &operator=(Instruction &&) noexcept = default;
+  Instruction &operator=(const Instruction &) = default;
 
   /// Calls `visitor` with the alternative that it holds.
   template <typename Visitor>
@@ -282,9 +294,19 @@ struct Input {
   bool isOfCore = false;
 };
 
+struct LoopScope {
+  /// The numbers of the sites in the loop.
+  Interval sites;
+  /// The first value of its induction variable.
+  Term start;
+};
+
 struct Program {
   explicit Program(const Chip &chip) : chip(chip) {}
 
+  Space &createSpace(Memory memory, std::string name) {
+    return spaces.emplace_back(spaces.size(), memory, std::move(name));
+  }
   bool isPinned(const Atom *symbol) const {
     return symbol->index < pinned.size() && pinned[symbol->index];
   }
@@ -306,8 +328,8 @@ struct Program {
 
   /// The symbols that get a value more than once.
   DenseSet<const Atom *> changing;
-  /// For what a loop carries, the numbers of the sites in the loop.
-  DenseMap<const Atom *, Interval> sitesUnder;
+  /// The loop that carries each symbol.
+  DenseMap<const Atom *, LoopScope> carriers;
   /// Those that some op writes, even if it never runs.
   DenseSet<const Space *> writtenSpaces;
   /// The symbols that the prover keeps concrete, because they name a flag or a
@@ -325,7 +347,8 @@ struct Program {
 };
 
 /// Builds the program of a kernel.
-std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip);
+std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip,
+                               SymbolTableCollection &symbolTables);
 
 /// Repeats each access that an in-place launch may affect, in a space that
 /// `isInPlace`.

@@ -23,13 +23,24 @@ static constexpr int64_t maxEnumerated = 16;
 static constexpr int64_t baseEffort = 40'000'000, effortPerInstruction = 10'000;
 static constexpr int64_t effortOfStep = 40, effortOfQuestion = 200;
 
+static constexpr size_t numSharpRecords = 40;
+
 namespace {
 class Prover {
 public:
   Prover(Program &program, Operation *kernel, ProofOptions options)
-      : program(program), kernel(kernel), history(program),
+      : program(program), kernel(kernel), refuter(program.size),
+        history(program, refuter, options.isThorough ? 128 : 32),
         isThorough(options.isThorough), coversInPlace(options.coversInPlace),
-        effort(baseEffort + effortPerInstruction * program.size) {}
+        suspects(std::move(options.suspects)),
+        effort(baseEffort + effortPerInstruction * program.size) {
+    for (const Site &site : program.sites) {
+      if (!suspects.contains(site.op))
+        continue;
+      suspectRegions.insert(site.region);
+      isAnySuspectUntraced |= site.space->untraced;
+    }
+  }
   SmallVector<Doubt, 0> run();
 
 private:
@@ -49,6 +60,7 @@ private:
 
   void doubt(FindingKind kind, Operation *op, const Twine &message);
   void doubtOrder(const Site &earlier, const Site &later);
+  bool isFollowed(const Site &site) const;
   void merge(Worlds &worlds);
   Worlds assume(Worlds &worlds, const Term &condition);
   bool enumerate(World &world, const Term &term,
@@ -69,11 +81,18 @@ private:
 
   Program &program;
   Operation *kernel;
+  Refuter refuter;
   History history;
   bool isThorough, coversInPlace;
+  DenseSet<Operation *> suspects;
+  DenseSet<unsigned> suspectRegions;
+  bool isAnySuspectUntraced = false;
   int64_t effort;
+  /// A quick proof blurs old accesses when a world lists more than this.
+  size_t manyRecords = 2 * numSharpRecords;
   std::map<const Loop *, Heads> headsOf;
   unsigned loopDepth = 0;
+  const Site *currentSite = nullptr;
   SmallVector<Doubt, 0> doubts;
   DenseSet<std::tuple<Operation *, FindingKind, /*isInPlace=*/unsigned>>
       doubted;
@@ -175,20 +194,29 @@ bool Prover::enumerate(World &world, const Term &term,
 // Accesses and flags
 //===----------------------------------------------------------------------===//
 
+bool Prover::isFollowed(const Site &site) const {
+  return site.isContested && (coversInPlace || !site.space->isInPlace) &&
+         (suspects.empty() || isAnySuspectUntraced || site.space->untraced ||
+          suspectRegions.contains(site.region));
+}
+
 void Prover::step(const Touch &touch, World &world, Worlds &next) {
   SmallVector<const Place *, 3> places;
   for (const Site *site : touch.sites)
-    if (site->isContested && (coversInPlace || !site->space->isInPlace))
+    if (isFollowed(*site))
       places.push_back(&history.getPlace(
           *site, [&](const Atom *atom) { return world.getPinned(atom); }));
 
   for (const Place *place : places) {
     const Site &later = *place->site;
+    if (!suspects.empty() && !suspects.contains(later.op))
+      continue;
     world.pending.forEachRival(*place, [&](const Pending::Record &record) {
       const Site &earlier = *record.place->site;
       bool isInPlace = later.space->isInPlace;
       if (doubted.contains({later.op, FindingKind::Race, isInPlace}) ||
-          (isInPlace && !areInStep(program, earlier, later)) ||
+          (isInPlace && !record.place->isBlurred() &&
+           !areInStep(program, earlier, later)) ||
           (mayOrderItself(earlier, later) &&
            world.facts.provesAtLeast(world.resolve(later.selfOrdering), 1)))
         return;
@@ -199,14 +227,17 @@ void Prover::step(const Touch &touch, World &world, Worlds &next) {
   }
   for (const Place *place : places)
     world.pending.add(*place);
+  currentSite = touch.sites.front();
   next.push_back(std::move(world));
 }
 
 /// The id of `flag` is a constant or a rotation.
 void Prover::signal(const Flag &flag, World &world, Worlds &next) {
   auto cannotProve = [&](FindingKind kind, StringRef claim) {
-    doubt(kind, flag.op,
-          "cannot prove that its " + getName(flag.pair) + " flag " + claim);
+    if (!doubted.contains({flag.op, kind, false}) &&
+        !refuter.refutes(world.facts))
+      doubt(kind, flag.op,
+            "cannot prove that its " + getName(flag.pair) + " flag " + claim);
   };
   if (Interval ids = flag.id.getRange();
       !isEventId(program, ids.lo) || !isEventId(program, ids.hi))
@@ -355,8 +386,13 @@ void Prover::run(const Code &code, Worlds &worlds) {
       worlds.clear();
     if (worlds.empty())
       return;
-    for (const World &world : worlds)
+    for (World &world : worlds) {
       effort -= effortOfStep + world.pending.size();
+      if (isThorough || world.pending.size() <= manyRecords)
+        continue;
+      world.pending.blur(history, *currentSite, numSharpRecords);
+      manyRecords = std::max(manyRecords, 3 * world.pending.size() / 2);
+    }
 
     instruction.visit(llvm::makeVisitor(
         [&](const Branch &branch) {
@@ -403,8 +439,10 @@ void Prover::anchor(const Loop &loop, World &world) {
       history,
       [&](const Pending::Record &record) {
         const Site &site = *record.place->site;
-        return (isThorough ||
-                (site.isAmongMoving && !site.space->isGlobal())) &&
+        return !record.place->isBlurred() &&
+               (isThorough || (site.isAmongMoving &&
+                               (!site.space->isGlobal() ||
+                                (site.space->isInPlace && !site.writes)))) &&
                !mentionsCarried(*record.guard);
       },
       [&](Facts &guard) {
@@ -421,9 +459,12 @@ unsigned Prover::admit(Heads &heads, World world, bool isEntry) {
   for (auto [index, head] : llvm::enumerate(heads)) {
     effort -= effortOfStep;
     bool isPatient = head.changes < patience;
-    std::optional<bool> changed = head.world.absorb(
-        history, world, isEntry && isPatient ? Merge::Join : Merge::Widen,
-        /*takesForms=*/isPatient);
+    std::optional<bool> changed =
+        head.world.absorb(history, world,
+                          isEntry && isPatient ? Merge::Join
+                          : isThorough         ? Merge::WidenLate
+                                               : Merge::Widen,
+                          /*takesForms=*/isPatient);
     if (!changed)
       continue;
     head.changes += *changed;
@@ -484,14 +525,15 @@ SmallVector<Doubt, 0> Prover::run() {
           "states than the checker follows");
   }
   for (const World &world : worlds)
-    for (const Raised &flag : world.flags)
-      doubt(FindingKind::FlagLeftSet, flag.setter,
-            "cannot prove that its " + getName(flag.pair) +
-                " flag is awaited before the kernel ends");
+    if (!world.flags.empty() && !refuter.refutes(world.facts))
+      for (const Raised &flag : world.flags)
+        doubt(FindingKind::FlagLeftSet, flag.setter,
+              "cannot prove that its " + getName(flag.pair) +
+                  " flag is awaited before the kernel ends");
   return std::move(doubts);
 }
 
 SmallVector<Doubt, 0> check::prove(Program &program, Operation *kernel,
                                    ProofOptions options) {
-  return Prover(program, kernel, options).run();
+  return Prover(program, kernel, std::move(options)).run();
 }

@@ -26,6 +26,8 @@ struct ProofOptions {
   /// and it costs more.
   bool isThorough = false;
   bool coversInPlace = true;
+  /// If there are any, all other ops are known to wait for what they must.
+  DenseSet<Operation *> suspects;
 };
 
 /// Gives nothing if no execution has a race, a deadlock, a double set or a flag

@@ -183,6 +183,8 @@ public:
 
   /// Answers that were hard to find, by the bytes of their question.
   llvm::StringMap<int64_t> lowerBounds;
+  /// Whether both sides of a choice leave one remainder by a modulus.
+  DenseMap<std::pair<const Atom *, int64_t>, bool> congruences;
 
 private:
   Atom &create();

@@ -218,7 +218,7 @@ std::optional<bool> World::absorb(History &history, World &other, Merge merge,
   std::optional<Facts> widened = facts.widen(other.facts, takesForms);
   changed |= widened.has_value();
   Facts merged = !widened                ? facts
-                 : merge == Merge::Widen ? std::move(*widened)
+                 : merge >= Merge::Widen ? std::move(*widened)
                                          : facts.join(other.facts);
   if (merge == Merge::JoinAndRemember) {
     Pending mine = pending;
