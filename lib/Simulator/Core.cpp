@@ -90,11 +90,10 @@ void Core::issue(const Instruction &instruction) {
       if (!first[step.pipe])
         first[step.pipe] = &step;
     }
+  PerPipe<bool> isStarted = {};
   for (const Touch &touch : touches)
-    if (!first[touch.pipe]) {
+    if (!first[touch.pipe] && !std::exchange(isStarted[touch.pipe], true))
       work(touch.pipe, timing.steps.empty() ? opaqueCycles : 0, 0, true, true);
-      first[touch.pipe] = timing.steps.end() + 1;
-    }
 
   for (const Step &step : timing.steps) {
     if (step.kind == Step::Kind::Barrier) {
