@@ -5,7 +5,7 @@ What is finished is emitted, and on a sound launch computes what its input does.
 
 # REQUIRES: shared
 # RUN: %python %s %shared/pyasc | FileCheck %s
-# CHECK: 379 finished, 32 simulated
+# CHECK: 371 finished, 32 simulated
 
 import sys
 from pathlib import Path
@@ -26,6 +26,11 @@ FAULTS = {
     "unit_basic_common_api_trans_data_to_5hd_kernel": "misaligned",
     "unit_basic_common_api_transpose_kernel": "uninitialized",
     "unit_basic_vector_cmpsel_compare_kernel": "uninitialized",
+    **{
+        f"unit_fwk_{queue}_{method}": "this queue is never given memory"
+        for queue in ("tque", "tque_bind")
+        for method in ("alloc_tensor", "deque", "enque", "free_tensor")
+    },
 }
 
 pyasc = Path(sys.argv[1])
@@ -39,7 +44,7 @@ refused = written.keys() - finished.keys()
 assert {dump.name for dump in refused} == FAULTS.keys(), {d.name for d in refused} ^ FAULTS.keys()
 for dump in refused:
     errors = opt(written[dump], "--ascend-auto-schedule", check=False).stderr.decode()
-    assert f"error: {FAULTS[dump.name]}:" in errors, f"{dump.name}: {errors}"
+    assert f"error: {FAULTS[dump.name]}" in errors, f"{dump.name}: {errors}"
 
 assert not any("ascend." in text for text in finished.values())
 assert all("__global__" in code for code in emit(list(finished.values())))

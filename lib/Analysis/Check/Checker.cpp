@@ -120,7 +120,7 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
     if (isFocused)
       thorough.suspects.insert_range(
           llvm::map_range(doubts, std::mem_fn(&Doubt::op)));
-    SmallVector<Doubt, 0> others = prove(program, kernel, std::move(thorough));
+    SmallVector<Doubt, 0> others = prove(program, kernel, thorough);
     if (isFocused ? areAllOfOrder(others)
                   : others.empty() || others.back().op != kernel)
       doubts = std::move(others);
@@ -144,6 +144,7 @@ CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
     addInPlaceSites(*program);
   findRegions(*program);
   slice(*program);
+  insertForgets(*program);
   auto [doubts, witnesses] = investigate(*program, kernel, options);
 
   CheckReport report = std::move(program->report);

@@ -16,14 +16,27 @@ const Facts::Bound *Facts::find(const Term &form) const {
   return nullptr;
 }
 
+static uint64_t getBit(const Atom *symbol) {
+  return uint64_t(1) << symbol->index % 64;
+}
+
 bool Facts::mentions(const Atom *symbol) const {
-  return llvm::any_of(
-      bounds, [&](const Bound &bound) { return bound.form.mentions(symbol); });
+  return (symbolBits & getBit(symbol)) &&
+         llvm::any_of(bounds, [&](const Bound &bound) {
+           return bound.form.mentions(symbol);
+         });
+}
+
+void Facts::noteSymbols(const Term &form) {
+  form.forEachSymbol([&](const Atom *symbol) { symbolBits |= getBit(symbol); });
 }
 
 void Facts::sort() {
   llvm::sort(bounds,
              [](const Bound &a, const Bound &b) { return a.form < b.form; });
+  symbolBits = 0;
+  for (const Bound &bound : bounds)
+    noteSymbols(bound.form);
 }
 
 //===----------------------------------------------------------------------===//
@@ -49,6 +62,7 @@ bool Facts::add(const Term &term, Interval range) {
       return !(bound.range = bound.range.intersect(range)).isEmpty();
   if (bounds.size() == maxBounds)
     bounds.erase(bounds.begin());
+  noteSymbols(form);
   bounds.push_back({std::move(form), range});
   return !range.isEmpty();
 }

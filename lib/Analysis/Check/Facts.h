@@ -64,13 +64,16 @@ public:
 
   /// Makes equal sets of bounds compare equal.
   void sort();
-  bool operator==(const Facts &) const = default;
+  bool operator==(const Facts &other) const { return bounds == other.bounds; }
 
 private:
+  void noteSymbols(const Term &form);
   void addWhatBothKnow(const Bound &mine, const Facts &other);
   void addLockstep(const Facts &a, const Facts &b);
 
   SmallVector<Bound, 0> bounds;
+  /// Has the bit of every symbol in `bounds`, and perhaps others.
+  uint64_t symbolBits = 0;
 };
 
 /// A lower bound of `term` under `facts`. The search has a fixed budget, and

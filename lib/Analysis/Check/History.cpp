@@ -56,6 +56,10 @@ History::getPlace(const Site &site,
   };
   for (const Extent &extent : place.extents)
     extent.forEachTerm(addMoving);
+  // An access under `if i == 0` is not made again.
+  for (const auto &[form, range] : site.context->getBounds())
+    if (isThorough && (range.getConstant() || form.getAtom()))
+      addMoving(form);
   for (const Atom *counter : site.counters)
     addMoving(Term(counter));
   for (const Facts::Bound &bound : site.context->getBounds())
@@ -111,6 +115,7 @@ bool History::addCommonByte(Facts &facts, ArrayRef<Extent> earlier,
 
 bool History::provesApart(const Place &earlier, const Facts &guard,
                           const Place &later, Facts facts, bool isLastResort) {
+  ++numQuestions;
   // Where the guard says what a symbol was, that stands in for it, so that the
   // two accesses come to share their products and quotients.
   auto getEarlierValue = [&](const Atom *atom) -> std::optional<Term> {
@@ -154,6 +159,7 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
 
 bool History::mayOverlap(const Place &earlier, const Facts *guard,
                          const Place &later, const Facts &now) {
+  ++numRecalls;
   if (earlier.isBlurred())
     return true;
   const Facts &context = *later.site->context;

@@ -40,21 +40,30 @@ inline SiteKind getKind(const Site &site) {
 /// Owns places and guards. Equal ones are the same object.
 class History {
 public:
-  History(Program &program, Refuter &refuter, size_t maxVariants)
-      : maxVariants(maxVariants), program(program), refuter(refuter) {}
+  History(Program &program, Refuter &refuter, bool isThorough)
+      : isThorough(isThorough), program(program), refuter(refuter) {}
 
   const Place &getPlace(const Site &site,
                         function_ref<std::optional<Term>(const Atom *)> pinned);
   const Place &getBlurred(const Site &site, Interval hull);
   const Facts *getGuard(Facts facts);
+  /// What guards have become when `symbol` was replaced by `value`: null if
+  /// they could not hold. A nest of loops comes to each replacement many times.
+  using GuardChanges = llvm::SmallDenseMap<const Facts *, const Facts *, 4>;
+  GuardChanges &getReplaced(const Atom *symbol, const Term &value) {
+    return replaced[{symbol->index, value}];
+  }
+  /// Frees what only another pass over the same code would use.
+  void leaveNest() { replaced.clear(); }
 
   /// Whether an access that was made at `earlier`, and of which `guard` holds,
   /// may share a byte with one at `later`, where `now` holds.
   bool mayOverlap(const Place &earlier, const Facts *guard, const Place &later,
                   const Facts &now);
 
-  /// In about how many ways one access may be pending at once.
-  const size_t maxVariants;
+  const bool isThorough;
+  /// How often `mayOverlap` was asked, and how often it had to work for it.
+  int64_t numRecalls = 0, numQuestions = 0;
 
 private:
   const Atom *getPast(const Atom *symbol);
@@ -71,6 +80,7 @@ private:
       placesOf;
   std::map<std::pair<SiteKind, Interval>, const Place *> blurred;
   std::unordered_multimap<size_t, Facts> guards;
+  std::map<std::pair<unsigned, Term>, GuardChanges> replaced;
   DenseMap<const Atom *, const Atom *> pasts;
   /// For the address of a byte, and for the rows that it lies in.
   SmallVector<const Atom *> spareSymbols;

@@ -315,6 +315,8 @@ void Lowering::lowerOpaque(Operation *op) {
   SmallVector<Tensor, 0> handed = getReach(op, /*lasting=*/true);
   for (Value operand : op->getOperands())
     if (Object *object = meanings.lookup(operand).object;
-        object && !isa<ShapedType, ascendc::PipeType>(operand.getType()))
+        object && !isa<ShapedType, ascendc::PipeType>(operand.getType())) {
       keep(object->kept, handed);
+      object->mayHaveMemory = true;
+    }
 }

@@ -90,6 +90,9 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
   if (firstPipe)
     emit(Call{Call::Kind::Close, firstPipe});
   reportOwnership();
+  // In a loop, an InitBuffer that comes later in the text may run first.
+  for (auto [queue, use] : earlyUses)
+    use->isExact = !queue->mayHaveMemory;
   program.code = std::move(scopes.back().code);
   for (const Site &site : program.sites)
     if (site.writes)

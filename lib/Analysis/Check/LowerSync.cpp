@@ -92,6 +92,7 @@ void Lowering::initBuffer(Operation *op, Value buffer, const Term &slots,
   std::optional<Memory> memory = getLocalMemory(kind.position);
   std::optional<int64_t> count = slots.getConstant();
   Object &object = getObject(buffer);
+  object.mayHaveMemory = true;
   if (!memory || !count || *count < 1 || *count > program.chip.maxTPipeBuffers)
     return giveUp(op, "its position or its number of slots is not modelled");
   if (object.tensor && object.depth < scopes.size())
@@ -170,6 +171,18 @@ bool Lowering::lowerPipeOp(Operation *op) {
   return true;
 }
 
+void Lowering::requireMemory(Operation *op, const Object &queue) {
+  if (queue.mayHaveMemory || !queue.origin ||
+      !isa_and_present<QueueOp, QueBindOp>(queue.origin.getDefiningOp()))
+    return;
+  if (Requirement *use = require(FindingKind::Deadlock, op, 1, "")) {
+    use->describe("its queue has been given no memory", {});
+    use->advice = "an InitBuffer is missing";
+    use->declaration = queue.origin.getDefiningOp();
+    earlyUses.emplace_back(&queue, use);
+  }
+}
+
 bool Lowering::lowerQueueOp(Operation *op) {
   Kind kind = Kind::Free;
   if (isa<QueBindAllocTensorOp, QueBindAllocTensorInPlaceOp>(op))
@@ -183,7 +196,21 @@ bool Lowering::lowerQueueOp(Operation *op) {
     return false;
 
   std::optional<Tensor> tensor = getObject(op->getOperand(0)).tensor;
+  auto handOut = [&] {
+    if (op->getNumResults())
+      createObject(op->getResult(0), tensor);
+    else
+      point(op->getOperand(1), tensor);
+  };
+  bool takesTensor = kind == Kind::EnQue || kind == Kind::Free;
+  // A TBuf hands out its one buffer, and has no flags.
+  if (tensor && isa<TbufType>(op->getOperand(0).getType())) {
+    if (!takesTensor)
+      handOut();
+    return true;
+  }
   if (!tensor || !tensor->queue) {
+    requireMemory(op, getObject(op->getOperand(0)));
     giveUp(op, "its queue has no memory that can be traced");
     return false;
   }
@@ -194,7 +221,7 @@ bool Lowering::lowerQueueOp(Operation *op) {
         getQueueFlag(source.getValue(),
                      op->getAttrOfType<TPositionAttr>("dstUserPos").getValue());
 
-  if (kind == Kind::EnQue || kind == Kind::Free) {
+  if (takesTensor) {
     Tensor given = getTensor(op->getOperand(1));
     if (given.queue != tensor->queue)
       giveUp(op, "its tensor cannot be traced to its queue");
@@ -204,10 +231,7 @@ bool Lowering::lowerQueueOp(Operation *op) {
                                  /*pins=*/true);
     tensor->slot = Term(call.result);
     tensor->base = tensor->base + tensor->slot * *tensor->size;
-    if (op->getNumResults())
-      createObject(op->getResult(0), tensor);
-    else
-      point(op->getOperand(1), tensor);
+    handOut();
   }
   emit(std::move(call));
   return true;

@@ -51,6 +51,8 @@ struct Object {
   std::string inputName;
   /// The tensors that it has been handed.
   SmallVector<Tensor, 0> kept;
+  /// For a queue, whether any op could give it memory.
+  bool mayHaveMemory = false;
 };
 
 /// A loop's body is lowered once, on a guess about what it hands to the next
@@ -176,6 +178,7 @@ private:
   void initBuffer(Operation *op, Value buffer, const Term &slots,
                   const Term &bytes);
   void lowerFlag(Operation *op, std::optional<PipePair> pair, bool sets);
+  void requireMemory(Operation *op, const Object &queue);
   void reportOwnership();
 
   // LowerAccesses.cpp
@@ -234,6 +237,8 @@ private:
   /// Where the TPipe's next buffer starts.
   PerMemory<Term> cursors;
   bool hasSeparateBuffers = false, wasReset = false;
+  /// The uses of queues that had been given no memory by then.
+  SmallVector<std::pair<const Object *, Requirement *>> earlyUses;
   /// The symbols that hold event ids from the TPipe.
   DenseSet<const Atom *> pooledIds;
   /// The first op that shows each way of owning memory and events.

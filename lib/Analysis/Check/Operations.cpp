@@ -119,6 +119,10 @@ Term check::floorDiv(const Term &a, const Term &b) {
     return makeAtom(Kind::Div, {a, b},
                     getQuotientRange(a.getRange(), b.getRange()));
 
+  if (const Atom *inner = rest.getAtom(); inner && inner->kind == Kind::Div)
+    if (const Term &first = inner->operands[1]; first.getConstant())
+      return whole +
+             floorDiv(inner->operands[0] + first * rest.getOffset(), first * b);
   int64_t common = std::gcd(rest.getContent(), *divisor);
   rest = rest.getForm(common) + rest.getOffset() / common;
   Term reduced = *divisor / common;

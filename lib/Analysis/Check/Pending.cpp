@@ -170,6 +170,21 @@ void Pending::changeGuardsOn(History &history, const Atom *symbol,
       change);
 }
 
+void Pending::replace(History &history, const Atom *symbol, const Term &value) {
+  History::GuardChanges &changed = history.getReplaced(symbol, value);
+  for (Record &record : records) {
+    auto [entry, isNew] = changed.try_emplace(record.guard, record.guard);
+    if (isNew && record.guard->mentions(symbol)) {
+      Facts guard = *record.guard;
+      entry->second = guard.replace(symbol, value)
+                          ? history.getGuard(std::move(guard))
+                          : nullptr;
+    }
+    record.guard = entry->second;
+  }
+  std::erase_if(records, [](const Record &record) { return !record.guard; });
+}
+
 void Pending::remember(History &history, const Pending &other,
                        ArrayRef<Facts::Bound> bounds) {
   constexpr size_t maxGuardSize = 12;
@@ -202,11 +217,15 @@ void Pending::remember(History &history, const Pending &other,
 static bool covers(const Record &general, const Record &special) {
   if (general.known & ~special.known)
     return false;
-  return general.guard == special.guard ||
-         llvm::all_of(general.guard->getBounds(), [&](const auto &bound) {
-           const Facts::Bound *other = special.guard->find(bound.form);
-           return other && bound.range.contains(other->range);
-         });
+  if (general.guard == special.guard)
+    return true;
+  // Guards are sorted, so one pass finds each form.
+  ArrayRef<Facts::Bound> rest = special.guard->getBounds();
+  return llvm::all_of(general.guard->getBounds(), [&](const auto &bound) {
+    rest = rest.drop_until(
+        [&](const auto &other) { return other.form == bound.form; });
+    return !rest.empty() && bound.range.contains(rest.front().range);
+  });
 }
 
 /// Whether the numbers have outgrown every ring.
@@ -295,7 +314,8 @@ static bool addVariant(History &history, std::vector<Record> &records,
            areAlike(*old.guard, *record.guard, merge);
   });
   if (partner == variants.end())
-    partner = findPartnerIfCrowded(variants, record, history.maxVariants);
+    partner =
+        findPartnerIfCrowded(variants, record, history.isThorough ? 128 : 32);
   if (partner != variants.end()) {
     record.known &= partner->known;
     record.guard =

@@ -68,6 +68,8 @@ public:
   void changeGuardsOn(History &history, const Atom *symbol,
                       function_ref<bool(Facts &)> change);
 
+  void replace(History &history, const Atom *symbol, const Term &value);
+
   /// Adds to the guards of the records that `other` lacks.
   void remember(History &history, const Pending &other,
                 ArrayRef<Facts::Bound> bounds);

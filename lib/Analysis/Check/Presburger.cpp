@@ -125,8 +125,7 @@ void System::multiplySides(const Facts &facts, const Atom *product) {
         sides.append(getSides(form, range));
     return sides;
   };
-  for (const Term &factor :
-       llvm::drop_end(product->operands, product->operands.size() == 2)) {
+  for (const Term &factor : product->operands) {
     Case others = getBoundsOn(getEvidentQuotient(Term(product), factor));
     for (const Term &first : getBoundsOn(factor))
       for (const Term &second : others)

@@ -67,6 +67,18 @@ void Instruction::forEachTerm(function_ref<void(const Term &)> callback) const {
       [](const auto &) {}));
 }
 
+void Instruction::forEachUsed(function_ref<void(const Atom *)> callback) const {
+  forEachTerm([&](const Term &term) { term.forEachSymbol(callback); });
+}
+
+const Atom *Instruction::getDefined() const {
+  return visit(
+      llvm::makeVisitor([](const Assign &assign) { return assign.symbol; },
+                        [](const Choose &choose) { return choose.symbol; },
+                        [](const Call &call) { return call.result; },
+                        [](const auto &) -> const Atom * { return nullptr; }));
+}
+
 SmallVector<Code *, 2> Instruction::getNestedCode() {
   if (auto *branch = std::get_if<Branch>(this))
     return {&branch->ifTrue, &branch->ifFalse};

@@ -268,6 +268,9 @@ struct Instruction
   /// The terms that it reads itself, and the code that it holds.
   void forEachTerm(function_ref<void(const Term &)> callback) const;
   SmallVector<Code *, 2> getNestedCode();
+  void forEachUsed(function_ref<void(const Atom *)> callback) const;
+  /// The symbol that it gives a value, if any.
+  const Atom *getDefined() const;
 };
 
 /// Calls `callback` for each instruction, before those nested in it.
@@ -368,8 +371,11 @@ void findRegions(Program &program);
 /// The bytes that `extent` may lie in, counted from `origin`.
 Interval getHull(const Extent &extent, const Term &origin);
 
-/// Removes what cannot lead to a finding, pins symbols and inserts `Forget`.
+/// Removes what cannot lead to a finding, and pins symbols.
 void slice(Program &program);
+
+/// Puts a `Forget` after the last use of each symbol.
+void insertForgets(Program &program);
 
 /// Has the prover unroll the loops of a few iterations. False if there are
 /// none.

@@ -7,9 +7,8 @@
 
 #include "Prover.h"
 
-#include "World.h"
+#include "Races.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -21,30 +20,24 @@ using namespace mlir::ascend::check;
 static constexpr size_t maxWorlds = 256;
 static constexpr int64_t maxEnumerated = 16;
 static constexpr int64_t baseEffort = 40'000'000, effortPerInstruction = 10'000;
-static constexpr int64_t effortOfStep = 40, effortOfQuestion = 200;
-
-static constexpr size_t numSharpRecords = 40;
+static constexpr int64_t effortOfRecall = 10, effortOfStep = 40,
+                         effortOfQuestion = 200;
 
 namespace {
 class Prover {
 public:
-  Prover(Program &program, Operation *kernel, ProofOptions options)
-      : program(program), kernel(kernel), refuter(program.size),
-        history(program, refuter, options.isThorough ? 128 : 32),
-        isThorough(options.isThorough), coversInPlace(options.coversInPlace),
-        suspects(std::move(options.suspects)),
-        effort(baseEffort + effortPerInstruction * program.size) {
-    for (const Site &site : program.sites) {
-      if (!suspects.contains(site.op))
-        continue;
-      suspectRegions.insert(site.region);
-      isAnySuspectUntraced |= site.space->untraced;
-    }
-  }
+  Prover(Program &program, Operation *kernel, const ProofOptions &options)
+      : program(program), kernel(kernel), isThorough(options.isThorough),
+        effort(baseEffort + effortPerInstruction * program.size),
+        refuter(program.size), history(program, refuter, isThorough),
+        races(program, history, options, doubts) {}
   SmallVector<Doubt, 0> run();
 
 private:
-  bool hasGivenUp() const { return effort < 0; }
+  bool hasGivenUp() const {
+    return effort < history.numRecalls * effortOfRecall +
+                        history.numQuestions * effortOfQuestion;
+  }
 
   /// A world at the start of a loop's body, and what came of it when it last
   /// changed. Heads outlive the iteration of an outer loop, so the cost of a
@@ -59,8 +52,6 @@ private:
   using Heads = std::deque<Head>;
 
   void doubt(FindingKind kind, Operation *op, const Twine &message);
-  void doubtOrder(const Site &earlier, const Site &later);
-  bool isFollowed(const Site &site) const;
   void merge(Worlds &worlds);
   Worlds assume(Worlds &worlds, const Term &condition);
   bool enumerate(World &world, const Term &term,
@@ -72,7 +63,7 @@ private:
   unsigned admit(Heads &heads, World world, bool isEntry);
 
   // Each adds to `next` the worlds that follow.
-  void step(const Touch &touch, World &world, Worlds &next);
+
   void step(const Flag &flag, World &world, Worlds &next);
   void step(const Call &call, World &world, Worlds &next);
   void step(const Assign &assign, World &world, Worlds &next);
@@ -81,46 +72,21 @@ private:
 
   Program &program;
   Operation *kernel;
+  bool isThorough;
+  int64_t effort;
+  SmallVector<Doubt, 0> doubts;
+  DenseSet<std::pair<Operation *, FindingKind>> doubted;
   Refuter refuter;
   History history;
-  bool isThorough, coversInPlace;
-  DenseSet<Operation *> suspects;
-  DenseSet<unsigned> suspectRegions;
-  bool isAnySuspectUntraced = false;
-  int64_t effort;
-  /// A quick proof blurs old accesses when a world lists more than this.
-  size_t manyRecords = 2 * numSharpRecords;
+  Races races;
   std::map<const Loop *, Heads> headsOf;
   unsigned loopDepth = 0;
-  const Site *currentSite = nullptr;
-  SmallVector<Doubt, 0> doubts;
-  DenseSet<std::tuple<Operation *, FindingKind, /*isInPlace=*/unsigned>>
-      doubted;
 };
 } // namespace
 
-/// "the write by muls_l2 on V", for one.
-static std::string describe(const Site &site) {
-  if (!site.pipe)
-    return (getShortName(site.op) + ", which is not modelled,").str();
-  return llvm::formatv("the {0} by {1} on {2}", site.writes ? "write" : "read",
-                       getShortName(site.op), getName(*site.pipe));
-}
-
 void Prover::doubt(FindingKind kind, Operation *op, const Twine &message) {
-  if (doubted.insert({op, kind, false}).second)
+  if (doubted.insert({op, kind}).second)
     doubts.push_back({kind, op, message.str()});
-}
-
-void Prover::doubtOrder(const Site &earlier, const Site &later) {
-  bool isInPlace = later.space->isInPlace;
-  std::string message = "cannot prove that " + describe(later) + " waits for " +
-                        describe(earlier) + " or touches other bytes";
-  if (isInPlace)
-    message += ", " + describeInPlace(earlier, later);
-  doubted.insert({later.op, FindingKind::Race, isInPlace});
-  doubts.push_back(
-      {FindingKind::Race, later.op, message, earlier.op, isInPlace});
 }
 
 //===----------------------------------------------------------------------===//
@@ -191,51 +157,13 @@ bool Prover::enumerate(World &world, const Term &term,
 }
 
 //===----------------------------------------------------------------------===//
-// Accesses and flags
+// Flags
 //===----------------------------------------------------------------------===//
-
-bool Prover::isFollowed(const Site &site) const {
-  return site.isContested && (coversInPlace || !site.space->isInPlace) &&
-         (suspects.empty() || isAnySuspectUntraced || site.space->untraced ||
-          suspectRegions.contains(site.region));
-}
-
-void Prover::step(const Touch &touch, World &world, Worlds &next) {
-  SmallVector<const Place *, 3> places;
-  for (const Site *site : touch.sites)
-    if (isFollowed(*site))
-      places.push_back(&history.getPlace(
-          *site, [&](const Atom *atom) { return world.getPinned(atom); }));
-
-  for (const Place *place : places) {
-    const Site &later = *place->site;
-    if (!suspects.empty() && !suspects.contains(later.op))
-      continue;
-    world.pending.forEachRival(*place, [&](const Pending::Record &record) {
-      const Site &earlier = *record.place->site;
-      bool isInPlace = later.space->isInPlace;
-      if (doubted.contains({later.op, FindingKind::Race, isInPlace}) ||
-          (isInPlace && !record.place->isBlurred() &&
-           !areInStep(program, earlier, later)) ||
-          (mayOrderItself(earlier, later) &&
-           world.facts.provesAtLeast(world.resolve(later.selfOrdering), 1)))
-        return;
-      effort -= effortOfQuestion;
-      if (history.mayOverlap(*record.place, record.guard, *place, world.facts))
-        doubtOrder(earlier, later);
-    });
-  }
-  for (const Place *place : places)
-    world.pending.add(*place);
-  currentSite = touch.sites.front();
-  next.push_back(std::move(world));
-}
 
 /// The id of `flag` is a constant or a rotation.
 void Prover::signal(const Flag &flag, World &world, Worlds &next) {
   auto cannotProve = [&](FindingKind kind, StringRef claim) {
-    if (!doubted.contains({flag.op, kind, false}) &&
-        !refuter.refutes(world.facts))
+    if (!doubted.contains({flag.op, kind}) && !refuter.refutes(world.facts))
       doubt(kind, flag.op,
             "cannot prove that its " + getName(flag.pair) + " flag " + claim);
   };
@@ -388,10 +316,7 @@ void Prover::run(const Code &code, Worlds &worlds) {
       return;
     for (World &world : worlds) {
       effort -= effortOfStep + world.pending.size();
-      if (isThorough || world.pending.size() <= manyRecords)
-        continue;
-      world.pending.blur(history, *currentSite, numSharpRecords);
-      manyRecords = std::max(manyRecords, 3 * world.pending.size() / 2);
+      races.prune(world);
     }
 
     instruction.visit(llvm::makeVisitor(
@@ -403,6 +328,10 @@ void Prover::run(const Code &code, Worlds &worlds) {
                         std::make_move_iterator(others.end()));
         },
         [&](const Loop &loop) { runLoop(loop, worlds); },
+        [&](const Touch &touch) {
+          for (World &world : worlds)
+            races.touch(touch, world);
+        },
         [&](const Barrier &barrier) {
           for (World &world : worlds)
             world.barrier(barrier.pipe);
@@ -510,8 +439,10 @@ void Prover::runLoop(const Loop &loop, Worlds &worlds) {
     reached.insert_range(head.successors);
     worlds.append(head.exits);
   }
-  if (--loopDepth == 0)
-    headsOf.clear();
+  if (--loopDepth > 0)
+    return;
+  headsOf.clear();
+  history.leaveNest();
 }
 
 SmallVector<Doubt, 0> Prover::run() {
@@ -534,6 +465,6 @@ SmallVector<Doubt, 0> Prover::run() {
 }
 
 SmallVector<Doubt, 0> check::prove(Program &program, Operation *kernel,
-                                   ProofOptions options) {
-  return Prover(program, kernel, std::move(options)).run();
+                                   const ProofOptions &options) {
+  return Prover(program, kernel, options).run();
 }

@@ -33,7 +33,7 @@ struct ProofOptions {
 /// Gives nothing if no execution has a race, a deadlock, a double set or a flag
 /// left set.
 SmallVector<Doubt, 0> prove(Program &program, Operation *kernel,
-                            ProofOptions options);
+                            const ProofOptions &options);
 
 } // namespace mlir::ascend::check
 

@@ -263,7 +263,8 @@ Atom &Algebra::create() {
 const Atom *Algebra::createSymbol(Source source, Interval range) {
   Atom &symbol = create();
   symbol.source = source;
-  symbol.index = numSymbols++;
+  symbol.index = symbols.size();
+  symbols.push_back(&symbol);
   symbol.range = range;
   symbol.symbols.push_back(&symbol);
   return &symbol;

@@ -177,7 +177,8 @@ public:
   Algebra(const Algebra &) = delete;
 
   const Atom *createSymbol(Source source, Interval range);
-  unsigned getNumSymbols() const { return numSymbols; }
+  unsigned getNumSymbols() const { return symbols.size(); }
+  const Atom *getSymbol(unsigned index) const { return symbols[index]; }
   /// The atom for an operation that is already as simple as it gets.
   const Atom *get(Atom::Kind kind, ArrayRef<Term> operands, Interval range);
 
@@ -191,7 +192,7 @@ private:
 
   std::deque<Atom> atoms;
   std::unordered_multimap<size_t, const Atom *> operations;
-  unsigned numSymbols = 0;
+  std::vector<const Atom *> symbols;
 };
 
 } // namespace mlir::ascend::check

@@ -43,9 +43,7 @@ bool World::replace(History &history, const Atom *symbol, const Term &value) {
   for (Raised &flag : flags)
     if (flag.id.mentions(symbol))
       flag.id = flag.id.replace(symbol, value);
-  pending.changeGuardsOn(history, symbol, [&](Facts &guard) {
-    return guard.replace(symbol, value);
-  });
+  pending.replace(history, symbol, value);
   return facts.replace(symbol, value);
 }
 

@@ -182,3 +182,51 @@ func.func @drain(%pipe: !ascendc.pipe, %n: i32) {
   }
   return
 }
+
+// expected-remark @below {{not proven}}
+func.func @no_memory() attributes {ascendc.global} {
+  %pipe = ascendc.pipe
+  // expected-note @below {{the buffer}}
+  %inputs = ascendc.queue : !in
+  // expected-error @below {{deadlock: its queue has been given no memory; an InitBuffer is missing}}
+  %tile = ascendc.que_bind.alloc_tensor %inputs : !in, !tile
+  return
+}
+
+// expected-remark @below {{not proven}}
+func.func @memory_from_an_earlier_iteration() attributes {ascendc.global} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %pipe = ascendc.pipe
+  %inputs = ascendc.queue : !in
+  scf.for %i = %c0 to %c2 step %c1 : i32 {
+    %is_later = arith.cmpi sgt, %i, %c0 : i32
+    scf.if %is_later {
+      // expected-warning @below {{cannot prove anything from here on}}
+      %tile = ascendc.que_bind.alloc_tensor %inputs : !in, !tile
+    } else {
+      ascendc.pipe.init_queue %pipe, %inputs, %c1, %c2 : !in, i32, i32
+    }
+  }
+  return
+}
+
+// expected-remark @below {{not proven}}
+func.func @tbuf_as_a_queue(%y_pointer: !pointer) attributes {ascendc.global} {
+  %c64 = arith.constant 64 : i32
+  %c256 = arith.constant 256 : i32
+  %y = ascendc.global_tensor : !array
+  ascendc.global_tensor.set_global_buffer %y, %y_pointer : !array, !pointer
+  %pipe = ascendc.pipe
+  %buffer = ascendc.tbuf : <veccalc>
+  ascendc.pipe.init_buffer %pipe, %buffer, %c256 : !ascendc.tbuf<veccalc>, i32
+  %first = ascendc.que_bind.alloc_tensor %buffer : !ascendc.tbuf<veccalc>, !tile
+  // expected-note @below {{the earlier write, on MTE2}}
+  ascendc.data_copy_l2 %first, %y, %c64 : !tile, !array, i32
+  ascendc.que_bind.free_tensor %buffer, %first : !ascendc.tbuf<veccalc>, !tile
+  %second = ascendc.que_bind.alloc_tensor %buffer : !ascendc.tbuf<veccalc>, !tile
+  // expected-error @below {{race: abs_l2}}
+  ascendc.abs_l2 %second, %second, %c64 : !tile, !tile, i32
+  return
+}
