@@ -36,8 +36,8 @@ transform.named_sequence @__transform_main(%root: {ANY}) {{
 %payload = transform.structured.match attributes {{random.payload}} in %root : ({ANY}) -> {ANY}
 %before = transform.ascend.snapshot %payload : ({ANY}) -> !transform.any_param
 {steps}
-{checks}
-{comparisons}transform.yield
+{comparisons}{checks}
+transform.yield
 }}
 }}"""
 
