@@ -27,13 +27,13 @@ struct CheckPass : ascend::impl::AscendCheckBase<CheckPass> {
       emitWarning(getOperation().getLoc())
           << "there is no kernel to check: no function has the attribute "
           << ascendc::kGlobalAttrName;
-    SymbolTableCollection symbolTables;
+    CheckMemo memo;
     for (func::FuncOp kernel : kernels) {
       FailureOr<Chip> target = getChip(kernel, chip);
       if (failed(target))
         return signalPassFailure();
-      CheckReport report = checkKernel(
-          kernel, *target, {.strict = strict, .symbolTables = &symbolTables});
+      CheckReport report =
+          checkKernel(kernel, *target, {.strict = strict, .memo = &memo});
       for (const CheckFinding &finding : report.findings)
         getContext().getDiagEngine().emit(toDiagnostic(finding));
       emitRemark(kernel.getLoc())

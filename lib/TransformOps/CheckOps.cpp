@@ -17,7 +17,7 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
                                            transform::TransformResults &,
                                            transform::TransformState &state) {
   SmallVector<Diagnostic, 1> errors;
-  SymbolTableCollection symbolTables;
+  CheckMemo memo;
   for (func::FuncOp kernel : getKernelsOf(state, getTarget())) {
     if (getProven() && awaitsSynchronization(kernel))
       return emitSilenceableFailure(kernel)
@@ -25,10 +25,9 @@ DiagnosedSilenceableFailure CheckOp::apply(transform::TransformRewriter &,
     FailureOr<Chip> chip = getChip(kernel);
     if (failed(chip))
       return DiagnosedSilenceableFailure::definiteFailure();
-    CheckReport report = checkKernel(kernel, *chip,
-                                     {.strict = getStrict(),
-                                      .scheduled = getScheduled(),
-                                      .symbolTables = &symbolTables});
+    CheckReport report = checkKernel(
+        kernel, *chip,
+        {.strict = getStrict(), .scheduled = getScheduled(), .memo = &memo});
     for (const CheckFinding &finding : report.findings) {
       if (finding.isError)
         errors.push_back(toDiagnostic(finding));

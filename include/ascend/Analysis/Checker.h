@@ -7,9 +7,16 @@
 
 #include "ascend/Analysis/Finding.h"
 #include "ascend/Hardware/Chip.h"
+#include "ascend/Interfaces/Behavior.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::ascend {
+
+/// What is known of a module, for as long as it stays as it is.
+struct CheckMemo {
+  SymbolTableCollection symbolTables;
+  BehaviorMemo behaviors;
+};
 
 struct CheckOptions {
   /// A race that the vendor's auto-sync would repair is an error too.
@@ -19,8 +26,8 @@ struct CheckOptions {
   /// undefined bytes that only some launches make is a warning, as it was in
   /// the input.
   bool scheduled = false;
-  /// Where helpers are looked up. The kernels of a module can share one.
-  SymbolTableCollection *symbolTables = nullptr;
+  /// Without one, checking all kernels of a module takes quadratic time.
+  CheckMemo *memo = nullptr;
 };
 
 struct CheckFinding {

@@ -137,9 +137,9 @@ investigate(Program &program, Operation *kernel, CheckOptions options) {
 
 CheckReport ascend::checkKernel(func::FuncOp kernel, const Chip &chip,
                                 CheckOptions options) {
-  SymbolTableCollection ownTables;
-  std::unique_ptr<Program> program = lower(
-      kernel, chip, options.symbolTables ? *options.symbolTables : ownTables);
+  CheckMemo ownMemo;
+  std::unique_ptr<Program> program =
+      lower(kernel, chip, options.memo ? *options.memo : ownMemo);
   if (!program->runsInOrder)
     addInPlaceSites(*program);
   findRegions(*program);

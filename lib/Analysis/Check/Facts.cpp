@@ -50,13 +50,9 @@ bool Facts::add(const Term &term, Interval range) {
   if (range.contains(evident) || term.isLost() || term.getSize() > maxFormSize)
     return true;
 
-  int64_t scale = term.getContent();
-  if (term.getSummands().back().factor < 0)
-    scale = -scale;
-  Term form = term.getForm(scale);
-  range = (range + Interval::exactly(-term.getOffset()))
-              .divideInwards(scale)
-              .intersect(form.getRange());
+  Term form;
+  std::tie(form, range) = normalize(term, range);
+  range = range.intersect(form.getRange());
   for (Bound &bound : bounds)
     if (bound.form == form)
       return !(bound.range = bound.range.intersect(range)).isEmpty();
@@ -230,11 +226,9 @@ bool Facts::eliminate(const Atom *symbol) {
   // Terms that are not negative, by the sign of the symbol's factor in them.
   SmallVector<Term> rising, falling;
   auto collect = [&](const Term &form, Interval range) {
-    int64_t factor = getLinearFactor(form, symbol);
-    if (factor != 0 && range.lo != -Interval::infinity)
-      (factor > 0 ? rising : falling).push_back(form - range.lo);
-    if (factor != 0 && range.hi != Interval::infinity)
-      (factor > 0 ? falling : rising).push_back(range.hi - form);
+    if (getLinearFactor(form, symbol) != 0)
+      for (Term &side : getSides(form, range))
+        (side.getFactor(symbol) > 0 ? rising : falling).push_back(side);
   };
   if (!find(Term(symbol)))
     collect(Term(symbol), symbol->range);
@@ -246,9 +240,7 @@ bool Facts::eliminate(const Atom *symbol) {
     return true;
   for (const Term &lower : rising)
     for (const Term &upper : falling)
-      if (!add((upper * lower.getFactor(symbol))
-                   .addScaled(lower, -upper.getFactor(symbol)),
-               Interval::atLeast(0)))
+      if (!add(cancel(symbol, lower, upper), Interval::atLeast(0)))
         return false;
   return true;
 }

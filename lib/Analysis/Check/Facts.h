@@ -12,8 +12,7 @@ namespace mlir::ascend::check {
 class Facts {
 public:
   struct Bound {
-    /// It has no constant and no common factor, and its last factor is
-    /// positive.
+    /// As `normalize` leaves it.
     Term form;
     Interval range;
     bool operator==(const Bound &) const = default;
@@ -80,8 +79,8 @@ private:
 /// ends as soon as it reaches `goal`.
 int64_t findLowerBound(const Facts &facts, const Term &term, int64_t goal);
 
-/// Finds contradictions that `findLowerBound` misses: all, among a few dozen
-/// atoms that are not products. That is slow, so it is rationed.
+/// Finds contradictions that `findLowerBound` misses, by elimination and
+/// case analysis. That is slow, so it is rationed.
 class Refuter {
 public:
   explicit Refuter(size_t programSize);

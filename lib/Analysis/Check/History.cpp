@@ -56,10 +56,6 @@ History::getPlace(const Site &site,
   };
   for (const Extent &extent : place.extents)
     extent.forEachTerm(addMoving);
-  // An access under `if i == 0` is not made again.
-  for (const auto &[form, range] : site.context->getBounds())
-    if (isThorough && (range.getConstant() || form.getAtom()))
-      addMoving(form);
   for (const Atom *counter : site.counters)
     addMoving(Term(counter));
   for (const Facts::Bound &bound : site.context->getBounds())

@@ -162,7 +162,8 @@ const Site *Lowering::lowerBehavior(Operation *op) {
       return std::nullopt;
     return object->tensor->space->memory;
   };
-  Behavior behavior = model.getBehavior({program.chip, getMemory, &memo});
+  Behavior behavior =
+      model.getBehavior({program.chip, getMemory, &memo.behaviors});
   if (behavior.opaque) {
     lowerOpaque(op);
     return nullptr;

@@ -20,7 +20,7 @@ using namespace mlir::ascend::check;
 static constexpr unsigned maxNesting = maxNestingDepth + maxCallDepth;
 
 std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip,
-                                      SymbolTableCollection &symbolTables) {
+                                      CheckMemo &memo) {
   // One wrong guess can hide the next, so in the end nothing is guessed.
   constexpr unsigned roundsOfGuessing = 4;
   Guesses guesses;
@@ -28,15 +28,14 @@ std::unique_ptr<Program> check::lower(func::FuncOp kernel, const Chip &chip,
     auto program = std::make_unique<Program>(chip);
     guesses.wereRight = true;
     guesses.hasGivenUp = round > roundsOfGuessing;
-    Lowering(*program, guesses, symbolTables).lowerKernel(kernel);
+    Lowering(*program, guesses, memo).lowerKernel(kernel);
     if (guesses.wereRight)
       return program;
   }
 }
 
-Lowering::Lowering(Program &program, Guesses &guesses,
-                   SymbolTableCollection &symbolTables)
-    : program(program), guesses(guesses), symbolTables(symbolTables),
+Lowering::Lowering(Program &program, Guesses &guesses, CheckMemo &memo)
+    : program(program), guesses(guesses), memo(memo),
       inliningBudget(maxKernelOps) {
   scopes.push_back({.context = &program.contexts.emplace_back()});
   for (Memory memory : localMemories)
@@ -229,7 +228,7 @@ bool Lowering::lowerControl(Operation *op) {
 }
 
 std::optional<Lowering::Meanings> Lowering::lowerCall(func::CallOp call) {
-  auto callee = symbolTables.lookupNearestSymbolFrom<func::FuncOp>(
+  auto callee = memo.symbolTables.lookupNearestSymbolFrom<func::FuncOp>(
       call, call.getCalleeAttr());
   if (!callee || callee.isExternal()) {
     lowerOpaque(call);

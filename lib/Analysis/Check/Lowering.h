@@ -69,8 +69,7 @@ struct Guesses {
 
 class Lowering {
 public:
-  Lowering(Program &program, Guesses &guesses,
-           SymbolTableCollection &symbolTables);
+  Lowering(Program &program, Guesses &guesses, CheckMemo &memo);
   void lowerKernel(func::FuncOp kernel);
 
 private:
@@ -206,8 +205,7 @@ private:
 
   Program &program;
   Guesses &guesses;
-  BehaviorMemo memo;
-  SymbolTableCollection &symbolTables;
+  CheckMemo &memo;
 
   std::deque<Scope> scopes;
   SmallVector<Operation *> callees;

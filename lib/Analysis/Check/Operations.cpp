@@ -86,12 +86,12 @@ Term check::getEvidentQuotient(const Term &a, const Term &divisor) {
   Term::Summand leading = divisor.getSummands().back();
   for (auto [atom, factor] : a.getSummands()) {
     SmallVector<Term, 3> rest = getFactors(atom);
-    auto cancel = [&](const Term &part) {
+    auto takeOut = [&](const Term &part) {
       auto *found = llvm::find(rest, part);
       return found != rest.end() && (rest.erase(found), true);
     };
     if (factor % leading.factor == 0 &&
-        llvm::all_of(getFactors(leading.atom), cancel))
+        llvm::all_of(getFactors(leading.atom), takeOut))
       quotient = quotient.addScaled(makeProduct(std::move(rest)),
                                     factor / leading.factor);
   }

@@ -94,7 +94,7 @@ struct Site {
   /// that, so that `extent` does not show how it would move.
   bool hidesStride = false;
   /// What the loops around it carry. `findRegions` keeps the symbols on which
-  /// some offset in its region depends.
+  /// some access in its region depends.
   SmallVector<const Atom *, 2> counters;
 
   // Sites of different regions never meet, unless one is untraced.
@@ -107,7 +107,7 @@ struct Site {
   unsigned watchedUntil = 0;
   /// Whether it may conflict with any access, earlier or later.
   bool isContested = false;
-  /// Whether some offset in its region changes from iteration to iteration.
+  /// Whether some access in its region changes from iteration to iteration.
   bool isAmongMoving = false;
 
   /// Those of `extent` and `limit`.
@@ -351,7 +351,7 @@ struct Program {
 
 /// Builds the program of a kernel.
 std::unique_ptr<Program> lower(func::FuncOp kernel, const Chip &chip,
-                               SymbolTableCollection &symbolTables);
+                               CheckMemo &memo);
 
 /// Repeats each access that an in-place launch may affect, in a space that
 /// `isInPlace`.

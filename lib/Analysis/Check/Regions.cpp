@@ -17,7 +17,7 @@ struct Visits {
   using Horizons = std::array<unsigned, numPipes + 1>;
   Horizons reads = {}, writes = {};
   unsigned numSites = 0;
-  /// The changing symbols in its offsets.
+  /// The changing symbols in its offsets, or that pick when it is accessed.
   DenseSet<const Atom *> moving;
 
   void add(const Site &site);
@@ -76,6 +76,13 @@ static void findOrigin(const Program &program, ArrayRef<Site *> sites) {
     site->origin = origin;
 }
 
+/// Whether it is of the kind of `i == n - 1` or `i < 2`.
+static bool picksIterations(const Facts::Bound &bound) {
+  return bound.form.isLinear() &&
+         (bound.range.getConstant() ||
+          (bound.form.getAtom() && bound.range.hi < bound.form.getRange().hi));
+}
+
 void check::findRegions(Program &program) {
   llvm::MapVector<const Space *, SmallVector<Site *>> sitesOf;
   for (Site &site : program.sites)
@@ -104,10 +111,14 @@ void check::findRegions(Program &program) {
       if (!end || hull.lo > *end)
         regions.emplace_back();
       end = std::max(end.value_or(hull.hi), hull.hi);
-      site->extent.offset.forEachSymbol([&](const Atom *symbol) {
+      auto addMoving = [&](const Atom *symbol) {
         if (program.changing.contains(symbol))
           regions.back().moving.insert(symbol);
-      });
+      };
+      site->extent.offset.forEachSymbol(addMoving);
+      for (const Facts::Bound &bound : site->context->getBounds())
+        if (picksIterations(bound))
+          bound.form.forEachSymbol(addMoving);
       site->region = regions.size() - 1;
       (space->untraced ? getUntraced(*site) : regions.back()).add(*site);
       if (!space->isInPlace)

@@ -152,6 +152,34 @@ llvm::hash_code hash_value(const Term &term) {
 } // namespace mlir::ascend::check
 
 //===----------------------------------------------------------------------===//
+// Bounds
+//===----------------------------------------------------------------------===//
+
+namespace mlir::ascend::check {
+std::pair<Term, Interval> normalize(const Term &term, Interval range) {
+  int64_t scale = term.getContent();
+  if (term.getSummands().back().factor < 0)
+    scale = -scale;
+  return {term.getForm(scale),
+          (range + Interval::exactly(-term.getOffset())).divideInwards(scale)};
+}
+
+SmallVector<Term, 2> getSides(const Term &term, Interval range) {
+  SmallVector<Term, 2> sides;
+  if (range.lo != -infinity)
+    sides.push_back(term - range.lo);
+  if (range.hi != infinity)
+    sides.push_back(range.hi - term);
+  return sides;
+}
+
+Term cancel(const Atom *atom, const Term &rising, const Term &falling) {
+  return (falling * rising.getFactor(atom))
+      .addScaled(rising, -falling.getFactor(atom));
+}
+} // namespace mlir::ascend::check
+
+//===----------------------------------------------------------------------===//
 // Substitution and evaluation
 //===----------------------------------------------------------------------===//
 

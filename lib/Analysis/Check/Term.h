@@ -128,6 +128,14 @@ inline Term either(const Term &a, const Term &b) {
 /// The multiple of `divisor` that can be seen in `a`, as a quotient.
 Term getEvidentQuotient(const Term &a, const Term &divisor);
 
+/// The same bound on a form with no constant, no common factor and a positive
+/// last factor. `term` has an atom.
+std::pair<Term, Interval> normalize(const Term &term, Interval range);
+/// The terms that are not negative if `term` lies in `range`.
+SmallVector<Term, 2> getSides(const Term &term, Interval range);
+/// A sum of positive multiples of the two in which `atom` cancels out.
+Term cancel(const Atom *atom, const Term &rising, const Term &falling);
+
 /// Where the value of a symbol comes from.
 enum class Source : uint8_t {
   /// The launch: an argument, a field of one, or the core's number.

@@ -111,3 +111,21 @@ func.func @impossible_remainders(%n: i32) attributes {ascendc.global} {
   }
   return
 }
+
+// The first iteration has no other before it.
+// expected-remark @below {{synchronization is proven}}
+func.func @first_iteration_comes_first(%y: !pointer, %n: i32) attributes {ascendc.global} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %tile = call @fill() : () -> !tile
+  scf.for %i = %c0 to %n step %c1 : i32 {
+    %is_first = arith.cmpi eq, %i, %c0 : i32
+    scf.if %is_first {
+      ascendc.abs_l2 %tile, %tile, %c64 : !tile, !tile, i32
+      ascendc.pipe_barrier pipe_all
+    }
+    func.call @store(%y, %i, %tile) : (!pointer, i32, !tile) -> ()
+  }
+  return
+}
