@@ -22,6 +22,10 @@ MLIR_CAPI_EXPORTED MlirLogicalResult
 ascendApplyScript(MlirOperation payload, MlirModule script, MlirStringRef entry,
                   intptr_t numParams, const MlirAttribute *params);
 
+/// As `mlirOperationVerify`, but it first looks for the missing operands, maps
+/// and block arguments on which some of upstream's verifiers crash.
+MLIR_CAPI_EXPORTED bool ascendOperationVerify(MlirOperation op, bool quietly);
+
 /// The op before `op` in its block, or null. mlir-c has only the one after.
 MLIR_CAPI_EXPORTED MlirOperation
 ascendOperationGetPrevInBlock(MlirOperation op);

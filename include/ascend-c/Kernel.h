@@ -92,7 +92,7 @@ ascendKernelAnalysisDependsOn(AscendKernelAnalysis analysis,
 
 /// The least number of iterations of the `scf.for` op `loop`, which holds both,
 /// across which `second` depends on `first`: `limit` if it is that or more, and
-/// zero if there is none.
+/// zero if there is none. It is -1 if `loop` is no such op.
 MLIR_CAPI_EXPORTED int64_t ascendKernelAnalysisGetDistance(
     AscendKernelAnalysis analysis, MlirOperation second, MlirOperation first,
     MlirOperation loop, int64_t limit);

@@ -1,5 +1,4 @@
-//===- Addressing.cpp - The scalars and the memrefs of a function, as values of
-// its kernel -===//
+//===- Addressing.cpp - Scalars and memrefs as values of the kernel -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Addressing.h"

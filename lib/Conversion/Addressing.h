@@ -1,5 +1,4 @@
-//===- Addressing.h - The scalars and the memrefs of a function, as values of
-// its kernel -===//
+//===- Addressing.h - Scalars and memrefs as values of the kernel ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_CONVERSION_ADDRESSING_H

@@ -1,5 +1,4 @@
-//===- CoreMapping.cpp - Dealing the iterations of a forall out to the cores
-//-===//
+//===- CoreMapping.cpp - Dealing a forall out to the cores ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Conversion/FromLinalg.h"

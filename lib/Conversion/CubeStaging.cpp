@@ -1,5 +1,4 @@
-//===- CubeStaging.cpp - Placing matrix products in the memories of a cube core
-//-===//
+//===- CubeStaging.cpp - Placing products in the cube's memories ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A cube core has no vector unit. It can start a sum from a bias, and apply a

@@ -1,5 +1,4 @@
-//===- Fusion.cpp - Fusing producers into loops, and loops for what does not fit
-//-===//
+//===- Fusion.cpp - Fusing producers into loops, and making loops ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Refusal.h"

@@ -1,5 +1,4 @@
-//===- Instruction.cpp - The scalar ops that the vector unit has an instruction
-// for -===//
+//===- Instruction.cpp - The scalar ops that have an instruction ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Instruction.h"

@@ -1,5 +1,4 @@
-//===- Instruction.h - The scalar ops that the vector unit has an instruction
-// for -===//
+//===- Instruction.h - The scalar ops that have an instruction ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_CONVERSION_INSTRUCTION_H

@@ -1,5 +1,4 @@
-//===- KernelBuilder.cpp - Writing a kernel's scalar code, loops and buffers
-//-===//
+//===- KernelBuilder.cpp - Writing scalar code, loops and buffers ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "KernelBuilder.h"

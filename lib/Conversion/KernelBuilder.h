@@ -1,5 +1,4 @@
-//===- KernelBuilder.h - Writing a kernel's scalar code, loops and buffers
-//-===//
+//===- KernelBuilder.h - Writing scalar code, loops and buffers -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_CONVERSION_KERNELBUILDER_H

@@ -1,15 +1,13 @@
-//===- Lowering.cpp - From staged and bufferized tiles to the sequential form
-//-===//
+//===- Lowering.cpp - From bufferized tiles to the sequential form --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The kernel is written beside the function, op by op: an allocation becomes a
 // buffer, a copy a transfer, and a primitive a few instructions.
 
-#include "Addressing.h"
+#include "Lowering.h"
 #include "CubeEmitter.h"
 #include "Shapes.h"
 #include "Staging.h"
-#include "VectorEmitter.h"
 
 #include "ascend/Conversion/FromLinalg.h"
 #include "ascend/Dialect/Ascend/AscendOps.h"
@@ -17,9 +15,6 @@
 #include "ascend/Hardware/Limits.h"
 #include "ascend/Hardware/Mapping.h"
 #include "ascend/Transforms/Scalars.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -43,67 +38,11 @@ static int64_t getPitchUnit(func::FuncOp function) {
   return blockBytes / narrowest;
 }
 
-static bool isIdentity(Opcode opcode, Value scalar) {
-  if (opcode == Opcode::Add)
-    return matchPattern(scalar, m_AnyZeroFloat());
-  return opcode == Opcode::Max ? matchPattern(scalar, m_NegInfFloat())
-                               : matchPattern(scalar, m_PosInfFloat());
-}
-
-namespace {
-/// A tile in L0C. Nothing but a product writes one, so what comes before the
-/// first product or after the last is kept here until it can be folded in.
-struct Sum {
-  Value tensor, bias;
-  /// Where the sum was started, until its first product.
-  Block *start = nullptr;
-  bool isFinished = false, hasRelu = false;
-};
-
-class Lowering {
-public:
-  Lowering(func::FuncOp function, Block *kernel, const Chip &chip,
-           Refusal &refuse)
-      : function(function), chip(chip), refuse(refuse),
-        b(function.getLoc(), kernel), values(b, refuse),
-        vectors(b, getPitchUnit(function)) {}
-
-  LogicalResult run();
-
-private:
-  LogicalResult lowerBlock(Block &block);
-  LogicalResult lower(scf::ForOp loop);
-  LogicalResult lower(memref::AllocOp alloc);
-  LogicalResult lower(memref::CopyOp copy);
-  LogicalResult lower(linalg::GenericOp op);
-  LogicalResult lowerLoad(memref::CopyOp copy, const Tile &local,
-                          const Tile &global);
-  LogicalResult lowerElementwise(const Primitive &primitive);
-  LogicalResult lowerReduction(const Primitive &primitive);
-  LogicalResult lowerOnCube(const Primitive &primitive);
-
-  /// A memref's dimensions of size 1 are ignored; at most two others are left.
-  Tile getTile(Value memref);
-  bool isAt(Value memref, TPosition position) {
-    return values.getReference(memref).position == position;
-  }
-  void onFirstCore(function_ref<void()> body);
-
-  func::FuncOp function;
-  const Chip &chip;
-  Refusal &refuse;
-  KernelBuilder b;
-  Addressing values;
-  VectorEmitter vectors;
-  /// Whether no other core does what is being written.
-  bool isExclusive = false;
-  /// The scalar that fills a buffer, and the block in which that is so.
-  DenseMap<Value, std::pair<Value, Block *>> fills;
-  /// By the origin of each reference.
-  DenseMap<Value, Sum> sums;
-  DenseMap<Value, bool> isDepthLast;
-};
-} // namespace
+Lowering::Lowering(func::FuncOp function, Block *kernel, const Chip &chip,
+                   Refusal &refuse)
+    : function(function), chip(chip), refuse(refuse),
+      b(function.getLoc(), kernel), values(b, refuse),
+      vectors(b, getPitchUnit(function)) {}
 
 Tile Lowering::getTile(Value memref) {
   const Reference &view = values.getReference(memref);
@@ -266,127 +205,6 @@ LogicalResult Lowering::lower(memref::CopyOp copy) {
   else
     return refuse(copy.getLoc(), "no instruction makes this copy");
   return success();
-}
-
-LogicalResult Lowering::lowerElementwise(const Primitive &primitive) {
-  const Dims &all = primitive.result.dims;
-  SmallVector<Source> sources;
-  for (auto [position, operand] : llvm::enumerate(primitive.operands)) {
-    using enum Source::Shape;
-    if (operand.dims.size() == all.size() && operand.dims != all)
-      return refuse(primitive.op->getLoc(),
-                    "the vector unit cannot transpose the last dimension");
-    if (operand.isScalar())
-      sources.push_back({values.getScalar(operand.value), Scalar});
-    else
-      sources.push_back(
-          {getTile(operand.value).tensor, operand.dims == all         ? Full
-                                          : operand.dims.empty()      ? Single
-                                          : operand.dims[0] == all[0] ? Column
-                                                                      : Row});
-    Instruction instruction = primitive.instruction;
-    if (operand.isScalar()
-            ? !instruction.takesScalar(position, operand.value.getType())
-            : (instruction.isShift() && position == 1) ||
-                  (!instruction.broadcastsOperands() && operand.dims != all))
-      return refuse(primitive.op->getLoc(),
-                    "no instruction takes these operands");
-  }
-  Tile result = getTile(primitive.result.value);
-  vectors.map(primitive.instruction, result, sources);
-  if (primitive.is(Opcode::Copy) && primitive.operands[0].isScalar())
-    fills[result.tensor] = {sources[0].value, b.getInsertionBlock()};
-  else
-    fills.erase(result.tensor);
-  return success();
-}
-
-LogicalResult Lowering::lowerReduction(const Primitive &primitive) {
-  const Indexed &input = primitive.operands[0];
-  if (input.dims.size() != linalg::GenericOp(primitive.op).getNumLoops() ||
-      input.getElementType().getIntOrFloatBitWidth() != 32)
-    return refuse(primitive.op->getLoc(),
-                  "no instruction takes these operands");
-  Opcode opcode = primitive.instruction.opcode;
-  Tile tile = getTile(input.value);
-  Value result = getTile(primitive.result.value).tensor;
-  auto [fill, block] = fills.lookup(result);
-  fills.erase(result);
-  bool isFresh = block == b.getInsertionBlock() && isIdentity(opcode, fill);
-
-  const Dims &kept = primitive.result.dims;
-  if (kept.empty() && input.dims.size() == 2)
-    tile = vectors.reduceToOneRow(opcode, tile);
-  if (!kept.empty() && kept[0] == input.dims.back())
-    vectors.reduceColumns(opcode, result, tile);
-  else
-    vectors.reduceRows(opcode, result, tile, isFresh);
-  return success();
-}
-
-LogicalResult Lowering::lowerOnCube(const Primitive &primitive) {
-  const Indexed &first = primitive.operands[0];
-  Tile result = getTile(primitive.result.value);
-  Sum earlier = first.isScalar()
-                    ? Sum()
-                    : sums.lookup(values.getReference(first.value).origin);
-  Sum &sum = sums[values.getReference(primitive.result.value).origin];
-
-  if (primitive.kind == Primitive::Kind::Contraction && sum.tensor &&
-      !sum.isFinished) {
-    SmallVector<Factor, 2> factors;
-    for (const Indexed &operand : primitive.operands)
-      factors.push_back(
-          {getTile(operand.value), isDepthLast.lookup(operand.value)});
-    if (isAt(first.value, TPosition::B1))
-      std::swap(factors[0], factors[1]);
-    for (auto [factor, memory] :
-         llvm::zip_equal(factors, std::array{Memory::L0A, Memory::L0B}))
-      if (getCubeElements(factor.tile.rows, factor.tile.columns) *
-              getElementBytes(factor.tile.tensor) >
-          chip.memories[memory].bytes)
-        return refuse(primitive.op->getLoc(),
-                      "a factor of this tile does not fit in " +
-                          getName(memory) + "; tile k further");
-    Block *start = std::exchange(sum.start, nullptr);
-    multiply(b, result, factors[0], factors[1],
-             start ? b.isFirstIteration(start) : b.getFlag(false),
-             start ? sum.bias : nullptr);
-  } else if (first.isScalar() && matchPattern(first.value, m_AnyZeroFloat())) {
-    sum = {result.tensor, nullptr, b.getInsertionBlock()};
-  } else if (!first.isScalar() && isAt(first.value, TPosition::C1)) {
-    sum = {result.tensor, moveBiasToTable(b, getTile(first.value)),
-           b.getInsertionBlock()};
-  } else if (earlier.tensor &&
-             (primitive.is(Opcode::Cast) ||
-              (primitive.is(Opcode::Max) &&
-               matchPattern(primitive.operands[1].value, m_AnyZeroFloat())))) {
-    sum = earlier;
-    sum.isFinished = true;
-    sum.hasRelu |= primitive.is(Opcode::Max);
-  } else {
-    return refuse(primitive.op->getLoc(), "a cube core cannot do this");
-  }
-  return success();
-}
-
-LogicalResult Lowering::lower(linalg::GenericOp op) {
-  std::optional<Primitive> primitive = matchPrimitive(op.getOperation());
-  if (!primitive || llvm::is_contained(op.getStaticLoopRanges(), 1))
-    return refuse(op.getLoc(),
-                  "this op is not as transform.ascend.stage_tiles leaves it");
-  if (isAt(primitive->result.value, TPosition::CO1))
-    return lowerOnCube(*primitive);
-  if (primitive->kind == Primitive::Kind::Contraction ||
-      !llvm::all_of(op.getOperands(), [&](Value operand) {
-        return !isa<MemRefType>(operand.getType()) ||
-               isAt(operand, TPosition::VECCALC);
-      }))
-    return refuse(op.getLoc(),
-                  "the operands of this op are not staged in local memory");
-  if (primitive->kind == Primitive::Kind::Reduction)
-    return lowerReduction(*primitive);
-  return lowerElementwise(*primitive);
 }
 
 LogicalResult Lowering::lowerBlock(Block &block) {

@@ -66,6 +66,11 @@ Value createGeneric(OpBuilder &builder, Location loc, ArrayRef<unsigned> loops,
                     ArrayRef<Indexed> operands, const Indexed &init,
                     function_ref<Value(OpBuilder &, ValueRange)> body);
 
+/// Turns softmax and the named ops into generics, and refuses tensors that are
+/// not ranked or not of numbers.
+LogicalResult generalize(RewriterBase &rewriter, func::FuncOp function,
+                         Refusal &refuse);
+
 /// Replaces all linalg ops on tensors by primitives. Broadcasts, transposes and
 /// fills become the maps and the scalar operands of their consumers.
 LogicalResult splitIntoPrimitives(RewriterBase &rewriter, func::FuncOp function,

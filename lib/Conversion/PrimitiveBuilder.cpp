@@ -1,5 +1,4 @@
-//===- PrimitiveBuilder.cpp - Building primitives over the loops of one op
-//-===//
+//===- PrimitiveBuilder.cpp - Primitives over the loops of one op ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PrimitiveBuilder.h"

@@ -1,5 +1,4 @@
-//===- Signature.cpp - From a function on tensors to the arguments of a kernel
-//-===//
+//===- Signature.cpp - From a function's tensors to kernel arguments ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Signature.h"

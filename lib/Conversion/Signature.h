@@ -1,5 +1,4 @@
-//===- Signature.h - From a function on tensors to the arguments of a kernel
-//-===//
+//===- Signature.h - From a function's tensors to kernel arguments --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_CONVERSION_SIGNATURE_H

@@ -1,5 +1,4 @@
-//===- VectorEmitter.h - The instructions of a vector core for whole tiles
-//-===//
+//===- VectorEmitter.h - Vector instructions for whole tiles --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Rows of a local tile are padded to the same number of elements whatever their

@@ -1,5 +1,4 @@
-//===- Effects.cpp - Upstream's memory effects, derived from an op's model
-//-===//
+//===- Effects.cpp - Upstream's memory effects, from an op's model --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Effects.h"

@@ -1,5 +1,4 @@
-//===- Library.cpp - Models of the elementwise routines of Ascend C's library
-//-===//
+//===- Library.cpp - Models of Ascend C's elementwise routines ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // No costs are published for these, so each is costed as the basic instructions

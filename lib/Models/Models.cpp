@@ -1,5 +1,4 @@
-//===- Models.cpp - Attaches the models of Ascend ops when their dialects load
-//-===//
+//===- Models.cpp - Attaches the models when their dialects load ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // One class serves each interface for all ops, and looks its answers up in the

@@ -1,5 +1,4 @@
-//===- Opaque.cpp - The ops that are declared to be beyond our understanding
-//-===//
+//===- Opaque.cpp - The ops that are declared not to be understood --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Describer.h"

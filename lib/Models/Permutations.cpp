@@ -1,5 +1,4 @@
-//===- Permutations.cpp - Models of the vector instructions that move elements
-// about -===//
+//===- Permutations.cpp - Models of instructions that move elements -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lanes.h"

@@ -1,5 +1,4 @@
-//===- Surroundings.cpp - What a model needs to know of the code around its op
-//-===//
+//===- Surroundings.cpp - What a model needs of the code around it --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Surroundings.h"

@@ -1,5 +1,4 @@
-//===- Surroundings.h - What a model needs to know of the code around its op
-//-===//
+//===- Surroundings.h - What a model needs of the code around it ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_MODELS_SURROUNDINGS_H

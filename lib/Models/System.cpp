@@ -50,7 +50,7 @@ void ascend::addSystemModels(ModelTable &table) {
             "set_load_data_padding_value set_load_data_repeat "
             "set_mm_layout_transform set_pad_value",
             {usesState(Control, Control)});
-  table.add("get_gather_mask_remain_count get_store_atomic_config  "
+  table.add("get_gather_mask_remain_count get_store_atomic_config "
             "get_sys_workspace_ptr",
             {usesState(Control, None)});
   table.add("set_ffts_base_addr", {usesState(None, Control)});

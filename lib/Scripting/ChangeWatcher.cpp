@@ -4,8 +4,6 @@
 #include "Scripting/ChangeWatcher.h"
 
 #include "mlir/IR/Dominance.h"
-#include "mlir/IR/Verifier.h"
-#include "llvm/Support/Threading.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -91,21 +89,6 @@ void ChangeWatcher::notifyOperationErased(Operation *op) {
   for (Value result : op->getResults())
     markErased(result);
   ForwardingListener::notifyOperationErased(op);
-}
-
-std::optional<Damage> ascend::findVerifierError(Operation *op) {
-  std::optional<Damage> damage;
-  // Other threads share the context's handlers.
-  uint64_t thread = llvm::get_threadid();
-  ScopedDiagnosticHandler handler(op->getContext(), [&](Diagnostic &diag) {
-    if (llvm::get_threadid() != thread)
-      return failure();
-    if (!damage && diag.getSeverity() == DiagnosticSeverity::Error)
-      damage = {diag.getLocation(), diag.str()};
-    return success();
-  });
-  (void)verify(op);
-  return damage;
 }
 
 /// Finds an op at or within `op`, or a user of it, with an operand that is not

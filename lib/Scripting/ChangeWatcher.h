@@ -4,19 +4,11 @@
 #ifndef ASCEND_LIB_SCRIPTING_CHANGEWATCHER_H
 #define ASCEND_LIB_SCRIPTING_CHANGEWATCHER_H
 
+#include "Scripting/Verifying.h"
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace mlir::ascend {
-
-/// Where IR is invalid, and why.
-struct Damage {
-  Location loc;
-  std::string reason;
-};
-
-/// What the verifier has against `op`, which it does not get to emit.
-std::optional<Damage> findVerifierError(Operation *op);
 
 /// Listens to a rewriter for as long as it lives. It lets a callback's work be
 /// checked in time that grows with the work, and not with the payload.

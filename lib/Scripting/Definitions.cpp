@@ -1,5 +1,4 @@
-//===- Definitions.cpp - The ops and types that extensions gave one context
-//-===//
+//===- Definitions.cpp - The ops and types that extensions define ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Scripting/Definitions.h"

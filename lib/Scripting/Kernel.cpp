@@ -145,8 +145,11 @@ int64_t ascendKernelAnalysisGetDistance(AscendKernelAnalysis analysis,
                                         MlirOperation first, MlirOperation loop,
                                         int64_t limit) {
   KernelAccesses &kernel = unwrap(analysis);
+  auto counted = dyn_cast<scf::ForOp>(unwrap(loop));
+  if (!counted || !counted->isProperAncestor(unwrap(first)) ||
+      !counted->isProperAncestor(unwrap(second)))
+    return -1;
   return getDistance(kernel, Summary(kernel, unwrap(second)),
-                     Summary(kernel, unwrap(first)),
-                     cast<scf::ForOp>(unwrap(loop)).getBody(), limit)
+                     Summary(kernel, unwrap(first)), counted.getBody(), limit)
       .value_or(0);
 }

@@ -1,5 +1,4 @@
-//===- Core.cpp - The loop that runs a core's instructions, and their time
-//-===//
+//===- Core.cpp - Runs and times a core's instructions --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Core.h"

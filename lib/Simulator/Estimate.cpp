@@ -1,5 +1,4 @@
-//===- Estimate.cpp - Quick estimates of one core's time, for comparing
-// schedules -===//
+//===- Estimate.cpp - Quick estimates of one core's time ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Simulator/Estimate.h"

@@ -1,5 +1,4 @@
-//===- History.cpp - Who last touched each byte, within a core and between cores
-//-===//
+//===- History.cpp - Who last touched each byte ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/History.h"

@@ -1,5 +1,4 @@
-//===- History.h - Who last touched each byte, within a core and between cores
-//-===//
+//===- History.h - Who last touched each byte -----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_SIMULATOR_HISTORY_H
@@ -14,6 +13,10 @@ namespace mlir::ascend::sim {
 struct Instruction;
 
 enum class Use : uint8_t { Read, Write, Atomic };
+
+inline StringRef getVerb(Use use) {
+  return use == Use::Read ? "reads" : "writes";
+}
 
 /// One execution of an instruction: the `number`th on its pipe, counted from 1.
 struct Stamp {

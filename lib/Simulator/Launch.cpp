@@ -1,5 +1,4 @@
-//===- Launch.cpp - Launch files, and the inputs and outputs that they describe
-//-===//
+//===- Launch.cpp - Launch files, with their inputs and outputs -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Simulator/Launch.h"

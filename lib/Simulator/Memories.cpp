@@ -1,5 +1,4 @@
-//===- Memories.cpp - A core's memory accesses: bounds, undefined bytes and
-// races -===//
+//===- Memories.cpp - Accesses: bounds, undefined bytes and races ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Core.h"
@@ -14,10 +13,6 @@ using namespace mlir::ascend::sim;
 using llvm::formatv;
 
 static constexpr size_t maxTouches = 1 << 20;
-
-static StringRef getVerb(Use use) {
-  return use == Use::Read ? "reads" : "writes";
-}
 
 std::string Core::describe(uint32_t index, int64_t begin, int64_t end) const {
   const Space &space = storages[index].space;

@@ -1,5 +1,4 @@
-//===- Pipes.cpp - When the instructions of one core run, and which come before
-// which -===//
+//===- Pipes.cpp - The times and the order of a core's instructions -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Pipes.h"

@@ -1,5 +1,4 @@
-//===- Pipes.h - When the instructions of one core run, and which come before
-// which -===//
+//===- Pipes.h - The times and the order of a core's instructions ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Time and order are kept apart. Time follows the cost model. Order is a vector

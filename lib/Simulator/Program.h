@@ -1,5 +1,4 @@
-//===- Program.h - A kernel compiled for the simulator: a flat list of
-// instructions -===//
+//===- Program.h - A kernel as a flat list of instructions ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_SIMULATOR_PROGRAM_H

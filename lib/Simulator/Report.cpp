@@ -1,5 +1,4 @@
-//===- Report.cpp - A simulation's report as JSON, as a trace and as a picture
-//-===//
+//===- Report.cpp - A report as JSON, as a trace and as a picture ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Simulator/Report.h"

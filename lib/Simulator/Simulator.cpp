@@ -124,9 +124,6 @@ static void findRacesBetweenCores(GlobalUses &uses, StringRef array,
     Operation *op = second.instruction->op, *other = first.instruction->op;
     if (!seen.insert(std::minmax(op, other)).second)
       return;
-    auto getVerb = [](Use use) {
-      return use == Use::Read ? "reads" : "writes";
-    };
     findings.add({FindingKind::Race, op->getLoc(),
                   llvm::formatv("race: core {0} {1} bytes [{2}, {3}) of '{4}', "
                                 "which core {5} {6}",

@@ -1,5 +1,4 @@
-//===- VerifyModels.cpp - Holds the bytes that an op declares against those that
-// it touches -===//
+//===- VerifyModels.cpp - Compares declared bytes with touched ones -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Core.h"

@@ -1,5 +1,4 @@
-//===- Identifiers.cpp - The names that functions, structs and fields may have
-//-===//
+//===- Identifiers.cpp - The names of functions, structs and fields -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Target/Printer.h"

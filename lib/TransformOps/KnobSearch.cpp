@@ -1,5 +1,4 @@
-//===- KnobSearch.cpp - A best-first search over the settings of some knobs
-//-===//
+//===- KnobSearch.cpp - A best-first search over some knobs ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Some gains need two moves, such as smaller tiles and then interleaving them.

@@ -125,3 +125,23 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
   }
   return DiagnosedSilenceableFailure::success();
 }
+
+DiagnosedSilenceableFailure
+UnrolledLoops::add(scf::ForOp loop, int64_t factor,
+                   function_ref<DiagnosedSilenceableFailure(Unrolled &)> step) {
+  SmallVector<Operation *> inner;
+  loop.getBody()->walk([&](scf::ForOp nested) { inner.push_back(nested); });
+  Unrolled result;
+  DiagnosedSilenceableFailure done = step(result);
+  if (done.succeeded() && !result.remainder && factor > 1)
+    for (SetVector<Operation *> *loops : {&main, &remainder, &changed})
+      for (Operation *nested : inner)
+        loops->remove(nested);
+  if (result.main)
+    main.insert(result.main);
+  if (result.main && factor > 1)
+    changed.insert(result.main);
+  if (result.remainder)
+    remainder.insert(result.remainder);
+  return done;
+}

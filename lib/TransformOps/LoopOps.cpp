@@ -52,31 +52,17 @@ applyRetiling(OpType op, TransformRewriter &rewriter, TransformResults &results,
   if (!outcome.succeeded())
     return outcome;
 
-  SetVector<Operation *> main, remainder;
+  UnrolledLoops loops;
   outcome = applyToSurveyedLoops(
       rewriter, state, op.getTarget(), op.getWhereLegal(),
       [&](scf::ForOp loop, size_t index, SurveyGetter getSurvey) {
-        // Inner results are about to be copied or erased.
-        SmallVector<Operation *> inner;
-        loop.getBody()->walk(
-            [&](scf::ForOp nested) { inner.push_back(nested); });
-        Unrolled result;
-        DiagnosedSilenceableFailure done =
-            retile(getSurvey, loop, factors[index], result);
-        if (done.succeeded() && !result.remainder && factors[index] > 1)
-          for (Operation *nested : inner) {
-            main.remove(nested);
-            remainder.remove(nested);
-          }
-        if (result.main)
-          main.insert(result.main);
-        if (result.remainder)
-          remainder.insert(result.remainder);
-        return done;
+        return loops.add(loop, factors[index], [&](Unrolled &result) {
+          return retile(getSurvey, loop, factors[index], result);
+        });
       });
   if (outcome.succeeded()) {
-    results.set(op->getResult(0), main);
-    results.set(op->getResult(1), remainder);
+    results.set(op->getResult(0), loops.main);
+    results.set(op->getResult(1), loops.remainder);
   }
   return outcome;
 }

@@ -90,7 +90,7 @@ applyUnrolling(OpType op, TransformRewriter &rewriter,
   if (!outcome.succeeded())
     return outcome;
 
-  SetVector<Operation *> main, remainder, unrolled;
+  UnrolledLoops loops;
   outcome = applyToLoops(
       rewriter, state, op.getTarget(), op.getWhereLegal(),
       [&](scf::ForOp loop, size_t index,
@@ -100,30 +100,15 @@ applyUnrolling(OpType op, TransformRewriter &rewriter,
           return DiagnosedSilenceableFailure(
               emitSilenceableFailure(loop)
               << "it has no vector ops to interleave");
-        // Inner results are about to be copied or erased.
-        SmallVector<Operation *> inner;
-        loop.getBody()->walk(
-            [&](scf::ForOp nested) { inner.push_back(nested); });
-        Unrolled result;
-        DiagnosedSilenceableFailure done =
-            unroll(rewriter, loop, factors[index], result);
-        if (done.succeeded() && !result.remainder && factors[index] > 1)
-          for (SetVector<Operation *> *loops : {&main, &remainder, &unrolled})
-            for (Operation *nested : inner)
-              loops->remove(nested);
-        if (result.main)
-          main.insert(result.main);
-        if (result.main && factors[index] > 1)
-          unrolled.insert(result.main);
-        if (result.remainder)
-          remainder.insert(result.remainder);
-        return done;
+        return loops.add(loop, factors[index], [&](Unrolled &result) {
+          return unroll(rewriter, loop, factors[index], result);
+        });
       });
   if (!outcome.succeeded())
     return outcome;
-  results.set(op->getResult(0), main);
-  results.set(op->getResult(1), remainder);
-  return reorderWithin(rewriter, interleaves ? unrolled.getArrayRef()
+  results.set(op->getResult(0), loops.main);
+  results.set(op->getResult(1), loops.remainder);
+  return reorderWithin(rewriter, interleaves ? loops.changed.getArrayRef()
                                              : ArrayRef<Operation *>());
 }
 

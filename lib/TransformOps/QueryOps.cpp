@@ -1,5 +1,4 @@
-//===- QueryOps.cpp - Finding and matching kernels, loops, buffers and ops
-//-===//
+//===- QueryOps.cpp - Finding kernels, loops, buffers and ops -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/TransformOps/QueryOps.h"

@@ -1,5 +1,4 @@
-//===- SimulateOps.cpp - Simulation, and assertions for tests of schedules
-//-===//
+//===- SimulateOps.cpp - Simulation, and assertions about schedules -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/TransformOps/SimulateOps.h"

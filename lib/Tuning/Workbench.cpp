@@ -101,8 +101,9 @@ FailureOr<func::FuncOp> Workbench::build(const Selection &selection,
 LogicalResult Workbench::check(func::FuncOp kernel) {
   CheckReport report =
       checkKernel(kernel, problem.chip, {.strict = true, .scheduled = true});
-  if (report.hasErrors())
-    return kernel.emitError(report.findings.front().message);
+  for (const CheckFinding &finding : report.findings)
+    if (finding.isError)
+      return kernel.emitError(finding.message);
   return success();
 }
 

@@ -1,5 +1,4 @@
-//===- Embed.cpp - Runs the files of --ascend-python in an embedded interpreter
-//-===//
+//===- Embed.cpp - The interpreter that runs --ascend-python files --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include <Python.h>

@@ -10,6 +10,8 @@
 
 namespace mlir::ascend {
 
+struct Unrolled;
+
 /// `getAccesses` describes the loop and all that is in or around it. `index` is
 /// the loop's place among the handle's distinct ops.
 using LoopStep = function_ref<DiagnosedSilenceableFailure(
@@ -24,6 +26,18 @@ DiagnosedSilenceableFailure applyToLoops(transform::TransformRewriter &rewriter,
                                          transform::TransformState &state,
                                          Value target, bool whereLegal,
                                          LoopStep step);
+
+/// The loops that a step makes of those of a handle, for its two results.
+struct UnrolledLoops {
+  /// Runs `step` on `loop`. The inner loops that it erases are forgotten.
+  DiagnosedSilenceableFailure
+  add(scf::ForOp loop, int64_t factor,
+      function_ref<DiagnosedSilenceableFailure(Unrolled &)> step);
+
+  SetVector<Operation *> main, remainder;
+  /// Those of `main` whose factor is more than 1.
+  SetVector<Operation *> changed;
+};
 
 /// Silences a refusal, and says in a remark that the loop is left alone.
 void explainRefusal(scf::ForOp loop, DiagnosedSilenceableFailure refusal);

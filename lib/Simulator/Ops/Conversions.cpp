@@ -1,5 +1,4 @@
-//===- Conversions.cpp - Vector instructions that fill, copy or convert elements
-//-===//
+//===- Conversions.cpp - Fills, copies and casts on the vector unit -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Ops/Lanes.h"

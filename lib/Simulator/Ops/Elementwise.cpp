@@ -1,5 +1,4 @@
-//===- Elementwise.cpp - Vector instructions and library routines that map
-// elements -===//
+//===- Elementwise.cpp - Elementwise instructions and routines ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Floating-point elements are computed as floats and rounded once, which for

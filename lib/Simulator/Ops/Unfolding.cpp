@@ -1,5 +1,4 @@
-//===- Unfolding.cpp - The LoadData that unfolds a feature map for a convolution
-//-===//
+//===- Unfolding.cpp - The LoadData that unfolds a feature map ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A feature map is planes of pixels, each pixel a block of channels. Unfolded,

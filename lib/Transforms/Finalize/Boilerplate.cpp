@@ -1,5 +1,4 @@
-//===- Boilerplate.cpp - What pyasc's compiler and launcher expect around a
-// kernel -===//
+//===- Boilerplate.cpp - What pyasc expects around a kernel ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Finalize/Steps.h"

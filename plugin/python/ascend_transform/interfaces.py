@@ -28,7 +28,7 @@ __all__ = [
     "produces_handle",
 ]
 
-# As `Effect` in Callbacks.cpp.
+# As `Effect` in Definitions.cpp.
 _READS, _CONSUMES, _PRODUCES, _MODIFIES_PAYLOAD, _READS_PAYLOAD = range(5)
 
 

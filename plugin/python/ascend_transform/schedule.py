@@ -281,7 +281,7 @@ class Schedule(BuiltinSteps[ir.Value, ir.Value]):
         op = ir.Operation.create(
             name, result_types, handles, attributes, loc=_find_caller(), ip=self._points[-1]
         )
-        # Upstream's verifier of a sequence crashes on an op in it that lacks an operand.
+        # A mistake is raised at the line that makes it.
         try:
             op.verify()
         except MLIRError:

@@ -15,7 +15,9 @@ void bindTypes(py::module_ &module);
 void bindAttributes(py::module_ &module);
 void bindIR(py::module_ &module);
 void bindRewriting(py::module_ &module);
+void bindModules(py::module_ &module);
 void bindCallbacks(py::module_ &module);
+void bindDefinitions(py::module_ &module);
 void bindKernels(py::module_ &module);
 
 /// The keyword argument `context`, for `Context::resolve`.

@@ -1,5 +1,4 @@
-//===- Context.cpp - Contexts, and the types, attributes and locations in them
-//-===//
+//===- Context.cpp - Contexts, their types, attributes and locations ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Context.h"

@@ -1,5 +1,4 @@
-//===- Context.h - Contexts, and the types, attributes and locations in them
-//-===//
+//===- Context.h - Contexts, their types, attributes and locations --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef PLUGIN_PYTHON_NATIVE_CONTEXT_H

@@ -38,12 +38,17 @@ static void defIdentity(py::class_<Wrapper> &bound,
 
 static std::string getAsm(const Operation &self, bool debugInfo, bool generic) {
   MlirOperation op = self.get();
-  // Printing verifies, which may call Python from other threads.
+  // Verifying may call Python from other threads.
   py::gil_scoped_release unlocked;
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   mlirOpPrintingFlagsEnableDebugInfo(flags, debugInfo, /*prettyForm=*/false);
-  if (generic)
+  MlirOperation root = op;
+  while (mlirOperationGetParentOperation(root).ptr)
+    root = mlirOperationGetParentOperation(root);
+  if (generic || !ascendOperationVerify(root, /*quietly=*/true))
     mlirOpPrintingFlagsPrintGenericOpForm(flags);
+  else
+    mlirOpPrintingFlagsAssumeVerified(flags);
   std::string text;
   mlirOperationPrintWithFlags(op, flags, appendText, &text);
   mlirOpPrintingFlagsDestroy(flags);
@@ -308,8 +313,10 @@ static void bindValue(py::module_ &module) {
           })
       .def("__str__", [](const Value &self) {
         MlirValue raw = self.get();
-        py::gil_scoped_release unlocked;
-        return print(mlirValuePrint, raw);
+        if (mlirValueIsABlockArgument(raw))
+          return print(mlirValuePrint, raw);
+        return getAsm({self.getScope(), mlirOpResultGetOwner(raw)},
+                      /*debugInfo=*/false, /*generic=*/false);
       });
 }
 

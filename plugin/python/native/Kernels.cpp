@@ -112,16 +112,13 @@ py::list KernelAnalysis::getAccesses(const Operation &op) {
 static std::optional<int64_t>
 getDistance(KernelAnalysis &self, const Operation &second,
             const Operation &first, const Operation &loop, int64_t limit) {
-  auto isInside = [&](const Operation &op) {
-    return isWithin(mlirOperationGetParentOperation(self.unwrap(op)), loop.raw);
-  };
-  if (getName(self.unwrap(loop)) != "scf.for" || !isInside(first) ||
-      !isInside(second))
-    throw py::value_error("`loop` must be an scf.for that holds both ops");
   if (limit < 1 || limit > 1024)
     throw py::value_error("`limit` must be from 1 to 1024");
   int64_t distance = ascendKernelAnalysisGetDistance(
-      self.get(), second.raw, first.raw, loop.raw, limit);
+      self.get(), self.unwrap(second), self.unwrap(first), self.unwrap(loop),
+      limit);
+  if (distance < 0)
+    throw py::value_error("`loop` must be an scf.for that holds both ops");
   return distance ? std::optional(distance) : std::nullopt;
 }
 

@@ -95,6 +95,8 @@ PYBIND11_MODULE(_native, module) {
   bindAttributes(module);
   bindIR(module);
   bindRewriting(module);
+  bindModules(module);
   bindCallbacks(module);
+  bindDefinitions(module);
   bindKernels(module);
 }

@@ -3,6 +3,7 @@
 
 #include "Scope.h"
 
+#include "ascend-c/Ascend.h"
 #include "ascend-c/Extension.h"
 
 namespace mlir::ascend::python {
@@ -39,7 +40,8 @@ std::vector<MlirBlock> getBlocks(MlirRegion region) {
 
 void verify(const Operation &op) {
   makeChecked(op.scope->context, [raw = op.get()] {
-    return mlirOperationVerify(raw) ? raw : MlirOperation{};
+    return ascendOperationVerify(raw, /*quietly=*/false) ? raw
+                                                         : MlirOperation{};
   });
 }
 

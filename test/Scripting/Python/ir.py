@@ -131,6 +131,30 @@ class Rewriting(OnLoop):
         with self.assertRaisesRegex(at.MLIRError, "'nothing' does not refer to a registered pass"):
             self.module.run_passes("nothing")
 
+    def test_ops_that_crash_upstreams_verifiers(self):
+        value = self.one.result
+        for name, operands, attributes, message in (
+            ("linalg.abs", [], {}, "needs operands"),
+            ("linalg.reduce", [], {}, "needs operands"),
+            ("linalg.matmul", [value], {"indexing_maps": at.ArrayAttr.get([])}, "an indexing map"),
+            ("scf.reduce", [value], {}, "needs two arguments"),
+        ):
+            where = at.InsertionPoint(self.loop)
+            op = at.Operation.create(name, [], operands, attributes, regions=1, ip=where)
+            at.Block.create_at_start(op.regions[0])
+            with self.subTest(name), self.assertRaisesRegex(at.MLIRError, message):
+                self.module.run_passes("cse")
+            self.assertIn(f'"{name}"', str(self.module))
+            self.assertIn('"arith.constant"', str(value))
+            self.module.rewriter.erase_op(op)
+
+    def test_a_step_without_its_operand(self):
+        script = at.Schedule()
+        end = script.module.operation.find_all("transform.yield")[0]
+        at.Operation.create("transform.ascend.plan_memory", ip=at.InsertionPoint(end))
+        with self.assertRaisesRegex(at.MLIRError, "operand"):
+            script.apply(self.module)
+
     def test_misuse_changes_nothing(self):
         rewriter, other = self.module.rewriter, self.module.clone().operation.find_all()
         for message, mistake in {
