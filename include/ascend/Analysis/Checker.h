@@ -1,5 +1,4 @@
-//===- Checker.h - Proves a kernel right for all run-time values, or finds the
-// one that fails -===//
+//===- Checker.h - Proves a kernel right, or finds a launch that fails ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_ANALYSIS_CHECKER_H

@@ -60,9 +60,7 @@ static void addOpenRequirements(SmallVectorImpl<Doubt> &doubts,
     };
     if (requirement.claim.empty() || llvm::any_of(witnesses, isBrokenIn))
       continue;
-    if (Facts broken = *requirement.context;
-        broken.add(requirement.fault, Interval::atLeast(1)) &&
-        !refuter.refutes(broken))
+    if (!refuter.refutes(*requirement.context, requirement.fault))
       doubts.push_back({requirement.kind, requirement.op,
                         ("cannot prove that " + requirement.claim).str()});
   }

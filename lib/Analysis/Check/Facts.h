@@ -84,7 +84,8 @@ int64_t findLowerBound(const Facts &facts, const Term &term, int64_t goal);
 class Refuter {
 public:
   explicit Refuter(size_t programSize);
-  bool refutes(const Facts &facts);
+  /// Whether `facts` and `condition` cannot both hold.
+  bool refutes(const Facts &facts, const Term &condition = 1);
 
 private:
   int64_t allowance;

@@ -1,5 +1,4 @@
-//===- InPlace.cpp - Finds the accesses that meet when two arguments are one
-// buffer -===//
+//===- InPlace.cpp - The accesses that meet in an in-place launch ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A pointer that is only read may be the same buffer as one that is written, if

@@ -1,5 +1,4 @@
-//===- Inequalities.h - Linear constraints on integers, and whether they can all
-// hold -===//
+//===- Inequalities.h - Linear constraints on integers --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_INEQUALITIES_H

@@ -1,5 +1,4 @@
-//===- LowerAccesses.cpp - Lowers the behavior of an op to accesses and
-// requirements -===//
+//===- LowerAccesses.cpp - Lowers ops to accesses and requirements --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"

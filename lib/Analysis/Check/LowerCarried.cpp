@@ -1,5 +1,4 @@
-//===- LowerCarried.cpp - Lowers the values that branches and loops hand on
-//-===//
+//===- LowerCarried.cpp - Lowers what branches and loops hand on ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"

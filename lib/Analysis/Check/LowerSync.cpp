@@ -1,5 +1,4 @@
-//===- LowerSync.cpp - Lowers flags, barriers, and the TPipe with its queues
-//-===//
+//===- LowerSync.cpp - Lowers flags, barriers, the TPipe and its queues ---===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"

@@ -1,5 +1,4 @@
-//===- Machine.cpp - Finds the races, flag faults and undefined reads of one
-// execution -===//
+//===- Machine.cpp - Finds the faults of one execution --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Machine.h"

@@ -1,5 +1,4 @@
-//===- Operations.cpp - Products, quotients and conditions, in their simplest
-// form -===//
+//===- Operations.cpp - Products, quotients and conditions, simplified ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Term.h"

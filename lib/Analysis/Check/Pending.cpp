@@ -120,22 +120,22 @@ void Pending::blur(History &history, const Site &current, size_t numSharp) {
   auto distances = llvm::map_to_vector(records, getDistance);
   std::ranges::nth_element(distances, distances.begin() + numSharp);
 
-  std::map<std::pair<SiteKind, Knowledge>, std::pair<const Site *, Interval>>
-      groups;
+  struct Group {
+    const Site *site;
+    Interval hull;
+  };
+  std::map<std::pair<SiteKind, Knowledge>, Group> groups;
   std::erase_if(records, [&](const Record &record) {
-    if (getDistance(record) <= distances[numSharp] &&
-        !record.place->isBlurred())
-      return false;
     const Place &place = *record.place;
-    Interval &hull = groups
-                         .try_emplace({getKind(*place.site), record.known},
-                                      place.site, place.hull)
-                         .first->second.second;
-    hull = hull.hull(place.hull);
+    if (getDistance(record) <= distances[numSharp] && !place.isBlurred())
+      return false;
+    auto [entry, isNew] = groups.try_emplace(
+        {getKind(*place.site), record.known}, place.site, place.hull);
+    entry->second.hull = entry->second.hull.hull(place.hull);
     return true;
   });
   for (const auto &[key, group] : groups) {
-    const Place &place = history.getBlurred(*group.first, group.second);
+    const Place &place = history.getBlurred(*group.site, group.hull);
     records.push_back({&place, place.firstGuard, key.second});
   }
   std::ranges::stable_sort(records, {}, getNumber);

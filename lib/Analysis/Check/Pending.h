@@ -1,5 +1,4 @@
-//===- Pending.h - The accesses that some pipe may not yet know to be complete
-//-===//
+//===- Pending.h - The accesses that a pipe may not know to be complete ---===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_PENDING_H

@@ -356,6 +356,13 @@ void Prover::run(const Code &code, Worlds &worlds) {
   }
 }
 
+/// Global accesses of earlier loops are many, and seldom need it, but for loads
+/// that a pipeline makes ahead.
+static bool isWorthAnchoring(const Site &site) {
+  return site.isAmongMoving && (!site.space->isGlobal() || !site.isInLoop ||
+                                (site.space->isInPlace && !site.writes));
+}
+
 /// Tells the accesses from before a loop where its counters start. A tile that
 /// was loaded into slot 0 is then in the slot of iteration 0 and of no other.
 void Prover::anchor(const Loop &loop, World &world) {
@@ -367,11 +374,8 @@ void Prover::anchor(const Loop &loop, World &world) {
   world.pending.changeGuards(
       history,
       [&](const Pending::Record &record) {
-        const Site &site = *record.place->site;
         return !record.place->isBlurred() &&
-               (isThorough || (site.isAmongMoving &&
-                               (!site.space->isGlobal() ||
-                                (site.space->isInPlace && !site.writes)))) &&
+               (isThorough || isWorthAnchoring(*record.place->site)) &&
                !mentionsCarried(*record.guard);
       },
       [&](Facts &guard) {

@@ -1,5 +1,4 @@
-//===- Prover.h - Proves the synchronization of all executions of a program
-//-===//
+//===- Prover.h - Proves the synchronization of all executions ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_PROVER_H

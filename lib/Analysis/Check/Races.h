@@ -1,5 +1,4 @@
-//===- Races.h - Holds each access against those that may still be under way
-//-===//
+//===- Races.h - Holds each access against those still under way ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_RACES_H

@@ -1,5 +1,4 @@
-//===- Refuter.cpp - Refutes facts by case analysis over linear constraints
-//-===//
+//===- Refuter.cpp - Refutes facts by case analysis -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // This is the last resort, as it takes far longer than findLowerBound. Each
@@ -23,18 +22,28 @@ using Case = SmallVector<Term, 4>;
 
 /// The cases that make up the definition of `atom`.
 static SmallVector<Case, 3> getDefinition(const Atom *atom) {
-  if (atom->kind == Kind::Symbol || atom->kind == Kind::Product)
+  if (atom->kind == Kind::Symbol)
     return {};
   Term self(atom), a = atom->operands[0];
+  // A choice, or a product with one.
+  ArrayRef<Term> factors =
+      atom->kind == Kind::Product ? ArrayRef(atom->operands) : self;
+  for (const Term &factor : factors) {
+    const Atom *choice = factor.getAtom();
+    if (choice->kind != Kind::Select)
+      continue;
+    const Term &condition = choice->operands[0];
+    Term ifTrue = self - self.replace(choice, choice->operands[1]);
+    Term ifFalse = self - self.replace(choice, choice->operands[2]);
+    return {{condition - 1, ifTrue, -ifTrue}, {-condition, ifFalse, -ifFalse}};
+  }
+  if (atom->kind == Kind::Product)
+    return {};
   if (atom->kind == Kind::IsNonNegative)
     return {{a, self - 1}, {-a - 1, -self}};
   if (atom->kind == Kind::IsZero)
     return {{a, -a, self - 1}, {a - 1, -self}, {-a - 1, -self}};
   Term b = atom->operands[1];
-  if (atom->kind == Kind::Select) {
-    Term c = atom->operands[2];
-    return {{a - 1, self - b, b - self}, {-a, self - c, c - self}};
-  }
   if (atom->kind == Kind::And) {
     if (!Interval{0, 1}.contains(a.getRange().hull(b.getRange())))
       return {};
@@ -57,7 +66,7 @@ static SmallVector<Case, 3> getDefinition(const Atom *atom) {
 namespace {
 class System {
 public:
-  explicit System(const Facts &facts);
+  System(const Facts &facts, const Term &condition);
   bool isEmpty() {
     return atoms.size() <= maxVariables && isEmpty(known, choices);
   }
@@ -88,7 +97,9 @@ void System::declare(ArrayRef<Term> terms) {
       atoms.insert(atom);
 }
 
-System::System(const Facts &facts) {
+System::System(const Facts &facts, const Term &condition) {
+  known.add(condition - 1);
+  declare(condition);
   for (const auto &[form, range] : facts.getBounds()) {
     known.add(form, range);
     declare(form);
@@ -157,12 +168,12 @@ bool System::isEmpty(const Inequalities &given, SmallVector<Choice, 0> open) {
 
 Refuter::Refuter(size_t programSize) : allowance(128 + programSize / 32) {}
 
-bool Refuter::refutes(const Facts &facts) {
+bool Refuter::refutes(const Facts &facts, const Term &condition) {
   // Real faults come in droves, and none of them can be refuted.
   constexpr int64_t costOfFailure = 3;
   if (--allowance < 0)
     return false;
-  bool isEmpty = System(facts).isEmpty();
+  bool isEmpty = System(facts, condition).isEmpty();
   allowance -= isEmpty ? 0 : costOfFailure;
   return isEmpty;
 }

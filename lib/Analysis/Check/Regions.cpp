@@ -1,5 +1,4 @@
-//===- Regions.cpp - Finds out which sites can meet, and for how long each must
-// be remembered -===//
+//===- Regions.cpp - Finds which sites can meet, and until when -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Program.h"

@@ -1,5 +1,4 @@
-//===- Slice.cpp - Removes what cannot lead to a finding, and pins what names a
-// flag -===//
+//===- Slice.cpp - Removes what cannot lead to a finding ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Program.h"

@@ -1,5 +1,4 @@
-//===- TPipe.h - The queues and event ids of a TPipe, as its library keeps them
-//-===//
+//===- TPipe.h - The queues and event ids of a TPipe ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_TPIPE_H

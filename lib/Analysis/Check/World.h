@@ -1,5 +1,4 @@
-//===- World.h - The executions that agree on their flags and queues at one
-// point -===//
+//===- World.h - The executions that agree on their flags and queues ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_ANALYSIS_CHECK_WORLD_H
