@@ -41,10 +41,10 @@ void storeReal(DataType type, double value, char *to);
 
 /// Of two numbers, as the vector unit picks them: NaN wins, and -0 is below +0.
 inline constexpr auto larger = [](auto a, auto b) {
-  return a > b || a != a || (a == b && std::signbit(b)) ? a : b;
+  return a > b || std::isnan(a) || (a == b && std::signbit(b)) ? a : b;
 };
 inline constexpr auto smaller = [](auto a, auto b) {
-  return a < b || a != a || (a == b && std::signbit(a)) ? a : b;
+  return a < b || std::isnan(a) || (a == b && std::signbit(a)) ? a : b;
 };
 
 /// How a number is scaled and stored as a byte: one word of a register or a
