@@ -27,6 +27,20 @@ static bool mayChange(OpOperand &use) {
          !user->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(user);
 }
 
+/// Whether `change` follows the object's definition closely, with no other use
+/// between. Asking a block for its order takes linear time after each move.
+static bool comesFirst(Operation *change, Value object) {
+  constexpr int reach = 16;
+  Operation *op = change->getPrevNode();
+  for (int passed = 0; op && passed < reach; ++passed, op = op->getPrevNode()) {
+    if (op == object.getDefiningOp())
+      return true;
+    if (op->getNumRegions() || llvm::is_contained(op->getOperands(), object))
+      return false;
+  }
+  return false;
+}
+
 Mutation ascend::getMutation(Value object) {
   // What an opaque op yields may be a reference to something else.
   if (Operation *maker = object.getDefiningOp())
@@ -48,6 +62,8 @@ Mutation ascend::getMutation(Value object) {
   }
   if (!lastChange)
     return Mutation::Never;
+  if (comesFirst(lastChange, object))
+    return Mutation::BeforeOtherUses;
 
   for (OpOperand &use : object.getUses()) {
     Operation *user = block->findAncestorOpInBlock(*use.getOwner());

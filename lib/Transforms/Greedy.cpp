@@ -14,35 +14,40 @@ using namespace mlir::ascend;
 static constexpr unsigned many = 256;
 
 namespace {
-/// Applies a pattern on scf.if only to the branches that `isCheap` accepts.
-class BoundedPattern : public OpRewritePattern<scf::IfOp> {
+using OpPredicate = bool (*)(Operation *);
+
+/// Applies a pattern only to the ops that `isCheap` accepts.
+class BoundedPattern : public RewritePattern {
 public:
-  BoundedPattern(std::unique_ptr<RewritePattern> pattern,
-                 bool (*isCheap)(scf::IfOp))
-      : OpRewritePattern(pattern->getContext(), pattern->getBenefit()),
+  BoundedPattern(std::unique_ptr<RewritePattern> pattern, OpPredicate isCheap)
+      : RewritePattern(pattern->getRootKind()->getStringRef(),
+                       pattern->getBenefit(), pattern->getContext()),
         pattern(std::move(pattern)), isCheap(isCheap) {}
 
-  LogicalResult matchAndRewrite(scf::IfOp branch,
+  LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
-    return isCheap(branch) ? pattern->matchAndRewrite(branch, rewriter)
-                           : failure();
+    return isCheap(op) ? pattern->matchAndRewrite(op, rewriter) : failure();
   }
 
 private:
   std::unique_ptr<RewritePattern> pattern;
-  bool (*isCheap)(scf::IfOp);
+  OpPredicate isCheap;
 };
 } // namespace
 
-static bool hasRareCondition(scf::IfOp branch) {
-  return !branch.getCondition().hasNUsesOrMore(many);
+static bool hasRareCondition(Operation *branch) {
+  return !cast<scf::IfOp>(branch).getCondition().hasNUsesOrMore(many);
 }
 
-static bool followsShortBranch(scf::IfOp branch) {
+static bool followsShortBranch(Operation *branch) {
   auto previous = dyn_cast_if_present<scf::IfOp>(branch->getPrevNode());
   return previous && llvm::all_of(previous->getRegions(), [](Region &region) {
            return region.empty() || llvm::hasNItemsOrLess(region.front(), many);
          });
+}
+
+static bool carriesFewValues(Operation *op) {
+  return op->getNumResults() <= many;
 }
 
 void ascend::addScalarCanonicalizations(RewritePatternSet &patterns) {
@@ -50,16 +55,15 @@ void ascend::addScalarCanonicalizations(RewritePatternSet &patterns) {
   for (RegisteredOperationName name : context->getRegisteredOperations())
     if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
       name.getCanonicalizationPatterns(patterns, context);
-  for (std::unique_ptr<RewritePattern> &pattern :
-       patterns.getNativePatterns()) {
-    StringRef name = pattern->getDebugName();
-    if (name.ends_with("::ConditionPropagation"))
-      pattern = std::make_unique<BoundedPattern>(std::move(pattern),
-                                                 hasRareCondition);
-    else if (name.ends_with("::CombineIfs"))
-      pattern = std::make_unique<BoundedPattern>(std::move(pattern),
-                                                 followsShortBranch);
-  }
+
+  static constexpr std::pair<StringRef, OpPredicate> bounds[] = {
+      {"::ConditionPropagation", hasRareCondition},
+      {"::CombineIfs", followsShortBranch},
+      {"::RemoveDuplicateSuccessorInputUses", carriesFewValues}};
+  for (std::unique_ptr<RewritePattern> &pattern : patterns.getNativePatterns())
+    for (auto [name, isCheap] : bounds)
+      if (pattern->getDebugName().ends_with(name) && pattern->getRootKind())
+        pattern = std::make_unique<BoundedPattern>(std::move(pattern), isCheap);
 }
 
 /// Sorts the ops within `parent` by whether they hold many, and counts them.

@@ -11,7 +11,8 @@
 namespace mlir::ascend {
 
 /// The canonicalization patterns of arith and scf. Those that read all uses of
-/// a condition, or grow a branch by its neighbours, stop at a size.
+/// a condition, grow a branch by its neighbours, or compare all carried values
+/// stop at a size.
 void addScalarCanonicalizations(RewritePatternSet &patterns);
 
 /// Folds and applies `patterns` from the top down. It may stop early. Gives

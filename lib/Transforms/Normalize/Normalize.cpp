@@ -33,7 +33,7 @@ static DiagnosedSilenceableFailure checkOrigins(Draft &draft) {
     if (llvm::any_of(op->getOperands(), hasTooMany))
       result = emitSilenceableFailure(op)
                << "more than " << maxOrigins
-               << " tensors meet in the branches and loops that lead here; "
+               << " tensors meet this one in branches and loops; "
                   "declare fewer, and reuse them";
     return WalkResult(success(result.succeeded()));
   });
