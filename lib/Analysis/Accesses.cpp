@@ -156,11 +156,11 @@ void KernelAccesses::describe(Operation *op) {
     Interval work = getRange(step.work);
     int64_t cycles =
         work.max < INT32_MAX ? work.max / step.workPerCycle : unboundedCycles;
-    // A flag or barrier that may be skipped orders nothing.
+    // A flag or barrier that may be skipped orders nothing, but keeps its `to`.
     bool certain = !step.work || work.min > 0;
     result.steps.push_back({certain ? step.kind : Step::Kind::Work, step.pipe,
-                            step.to, std::max(cycles, step.minCycles),
-                            step.latency});
+                            step.kind == Step::Kind::Flag ? step.to : step.pipe,
+                            std::max(cycles, step.minCycles), step.latency});
   }
   result.accesses.reserve(behavior.accesses.size());
   for (const Access &access : behavior.accesses)

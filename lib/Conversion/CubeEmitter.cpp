@@ -146,12 +146,10 @@ static Value moveToL0(KernelBuilder &b, const Factor &factor,
   return l0;
 }
 
-void tiles::multiply(KernelBuilder &b, const Tile &sum, const Factor &left,
-                     const Factor &right, Value isFirst, Value bias) {
-  Value a = moveToL0(b, left, TPosition::A2),
-        w = moveToL0(b, right, TPosition::B2);
-  Index m = pad(sum.rows), n = pad(sum.columns),
-        k = left.isDepthLast ? left.tile.columns : left.tile.rows;
+/// Multiplies what lies in L0A and L0B.
+static void accumulate(KernelBuilder &b, const Tile &sum, Value a, Value w,
+                       const Index &k, Value isFirst, Value bias) {
+  Index m = pad(sum.rows), n = pad(sum.columns);
   auto getParameters = [&](bool fromBias, Value fromZero) {
     return b.construct<MmadParamsType>(
         {m, n, k, 0, b.getFlag(fromBias), fromZero});
@@ -168,6 +166,30 @@ void tiles::multiply(KernelBuilder &b, const Tile &sum, const Factor &left,
         b.emit<MmadOp>(
             {sum.tensor, a, w, getParameters(false, b.getFlag(false))});
       });
+}
+
+void tiles::multiply(KernelBuilder &b, const Tile &sum, const Factor &left,
+                     const Factor &right, Value isFirst, Value bias) {
+  Value a = moveToL0(b, left, TPosition::A2),
+        w = moveToL0(b, right, TPosition::B2);
+  accumulate(b, sum, a, w,
+             left.isDepthLast ? left.tile.columns : left.tile.rows, isFirst,
+             bias);
+}
+
+void tiles::startEmptySum(KernelBuilder &b, const Tile &sum, Value bias) {
+  auto makeZeros = [&](TPosition position, const Index &length) {
+    int64_t fractals = getHeight(length) / fractalRows;
+    Value zeros = b.allocate(position, b.getF16Type(),
+                             getCubeElements(length, fractalRows));
+    b.emit<InitConstValueOp>(
+        {zeros, b.construct<InitConstValueParamsType>(
+                    {1, fractals, 0, b.getConstant(b.getF16FloatAttr(0))})});
+    return zeros;
+  };
+  Value a = makeZeros(TPosition::A2, sum.rows),
+        w = makeZeros(TPosition::B2, sum.columns);
+  accumulate(b, sum, a, w, fractalRows, b.getFlag(true), bias);
 }
 
 void tiles::storeSum(KernelBuilder &b, const Tile &global, Value sum,

@@ -32,6 +32,10 @@ Value moveBiasToTable(KernelBuilder &b, const Tile &bias);
 void multiply(KernelBuilder &b, const Tile &sum, const Factor &left,
               const Factor &right, Value isFirst, Value bias);
 
+/// Sets `sum` to `bias` or to zero. Only Mmad writes L0C, so it multiplies
+/// zeros.
+void startEmptySum(KernelBuilder &b, const Tile &sum, Value bias);
+
 void storeSum(KernelBuilder &b, const Tile &global, Value sum, bool hasRelu);
 
 } // namespace mlir::ascend::tiles

@@ -75,6 +75,31 @@ LogicalResult Lowering::lowerReduction(const Primitive &primitive) {
   return success();
 }
 
+/// The first product starts a sum, but a dynamic k of zero has none. This
+/// covers for the loops between `start` and the insertion point.
+static void startIfSkipped(KernelBuilder &b, const Sum &sum, Block *start) {
+  Operation *nest =
+      start->findAncestorOpInBlock(*b.getInsertionBlock()->getParentOp());
+  OpBuilder::InsertionGuard guard(b);
+  Value isSkipped;
+  for (Block *inner = b.getInsertionBlock(); inner != start;
+       inner = inner->getParentOp()->getBlock()) {
+    auto loop = dyn_cast<scf::ForOp>(inner->getParentOp());
+    if (!loop || loop.getStaticTripCount() ||
+        !canComputeBefore(loop.getLowerBound(), nest) ||
+        !canComputeBefore(loop.getUpperBound(), nest))
+      continue;
+    Value lower = computeBefore(b, loop.getLowerBound(), nest),
+          upper = computeBefore(b, loop.getUpperBound(), nest);
+    Value isEmpty =
+        arith::CmpIOp::create(b, arith::CmpIPredicate::sge, lower, upper);
+    isSkipped =
+        isSkipped ? arith::OrIOp::create(b, isSkipped, isEmpty) : isEmpty;
+  }
+  if (isSkipped)
+    b.ifElse(isSkipped, [&] { startEmptySum(b, sum.tile, sum.bias); });
+}
+
 LogicalResult Lowering::lowerOnCube(const Primitive &primitive) {
   const Indexed &first = primitive.operands[0];
   Tile result = getTile(primitive.result.value);
@@ -83,7 +108,7 @@ LogicalResult Lowering::lowerOnCube(const Primitive &primitive) {
                     : sums.lookup(values.getReference(first.value).origin);
   Sum &sum = sums[values.getReference(primitive.result.value).origin];
 
-  if (primitive.kind == Primitive::Kind::Contraction && sum.tensor &&
+  if (primitive.kind == Primitive::Kind::Contraction && sum.tile.tensor &&
       !sum.isFinished) {
     SmallVector<Factor, 2> factors;
     for (const Indexed &operand : primitive.operands)
@@ -100,15 +125,17 @@ LogicalResult Lowering::lowerOnCube(const Primitive &primitive) {
                       "a factor of this tile does not fit in " +
                           getName(memory) + "; tile k further");
     Block *start = std::exchange(sum.start, nullptr);
+    if (start)
+      startIfSkipped(b, sum, start);
     multiply(b, result, factors[0], factors[1],
              start ? b.isFirstIteration(start) : b.getFlag(false),
              start ? sum.bias : nullptr);
   } else if (first.isScalar() && matchPattern(first.value, m_AnyZeroFloat())) {
-    sum = {result.tensor, nullptr, b.getInsertionBlock()};
+    sum = {result, nullptr, b.getInsertionBlock()};
   } else if (!first.isScalar() && isAt(first.value, TPosition::C1)) {
-    sum = {result.tensor, moveBiasToTable(b, getTile(first.value)),
+    sum = {result, moveBiasToTable(b, getTile(first.value)),
            b.getInsertionBlock()};
-  } else if (earlier.tensor &&
+  } else if (earlier.tile.tensor &&
              (primitive.is(Opcode::Cast) ||
               (primitive.is(Opcode::Max) &&
                matchPattern(primitive.operands[1].value, m_AnyZeroFloat())))) {

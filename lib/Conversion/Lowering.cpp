@@ -200,8 +200,8 @@ LogicalResult Lowering::lower(memref::CopyOp copy) {
     vectors.map({Opcode::Copy}, target, {{source.tensor, Source::Shape::Full}});
   else if (from.position == TPosition::VECCALC && to.isGlobal())
     onFirstCore([&] { vectors.store(target, source); });
-  else if (sum.tensor && !sum.start && to.isGlobal())
-    onFirstCore([&] { storeSum(b, target, sum.tensor, sum.hasRelu); });
+  else if (sum.tile.tensor && !sum.start && to.isGlobal())
+    onFirstCore([&] { storeSum(b, target, sum.tile.tensor, sum.hasRelu); });
   else
     return refuse(copy.getLoc(), "no instruction makes this copy");
   return success();

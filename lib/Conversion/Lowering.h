@@ -17,7 +17,8 @@ namespace mlir::ascend::tiles {
 /// A tile in L0C. Nothing but a product writes one, so what comes before the
 /// first product or after the last is kept here until it can be folded in.
 struct Sum {
-  Value tensor, bias;
+  Tile tile;
+  Value bias;
   /// Where the sum was started, until its first product.
   Block *start = nullptr;
   bool isFinished = false, hasRelu = false;

@@ -46,6 +46,8 @@ TABLE = {
     "dynamic_rows": lambda f: matmul(f, "mk,kn->mn", (Dynamic(145), 64), (64, 80), bias="f32"),
     "dynamic_row": lambda f: matmul(f, "mk,kn->mn", (Dynamic(1), 64), (64, 80)),
     "dynamic_depth": lambda f: matmul(f, "km,kn->mn", (Dynamic(75), 32), (Dynamic(75), 48)),
+    "no_depth": lambda f: matmul(f, "km,kn->mn", (Dynamic(0), 40), (Dynamic(0), 48), bias="f32"),
+    "no_terms": lambda f: matmul(f, "bmk,bkn->mn", (Dynamic(0), 30, 40), (Dynamic(0), 40, 50)),
     "one_row": lambda f: matmul(f, "mk,kn->mn", (1, 300), (300, 200), bias="f32", activation="ugt"),
     "by_vector": lambda f: matmul(f, "mk,k->m", (200, 300), (300,)),
     "integers": lambda f: f.contract(

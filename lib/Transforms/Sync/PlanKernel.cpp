@@ -65,7 +65,7 @@ IdBudget Planner::getBudget() const {
   kernel.getKernel().walk([&](Operation *op) {
     if (const OpEffects *effects = kernel.getEffects(op))
       for (const TimedStep &step : effects->steps)
-        if (step.kind == Step::Kind::Flag)
+        if (step.to != step.pipe)
           budget[{step.pipe, step.to}] &= (1 << (chip.usableEventIds - 1)) - 1;
   });
   return budget;
