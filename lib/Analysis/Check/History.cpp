@@ -25,6 +25,16 @@ const Facts *History::getGuard(Facts facts) {
   return &guards.emplace(hash, std::move(facts))->second;
 }
 
+void History::keepOnly(DenseSet<const Facts *> live) {
+  for (const Place &place : places)
+    live.insert(place.firstGuard);
+  std::erase_if(
+      guards, [&](const auto &entry) { return !live.contains(&entry.second); });
+  alwaysApart.clear();
+  replaced.clear();
+  manyGuards = std::max(manyGuards, guards.size() + places.size());
+}
+
 const Place &
 History::getPlace(const Site &site,
                   function_ref<std::optional<Term>(const Atom *)> pinned) {

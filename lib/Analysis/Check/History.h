@@ -55,6 +55,10 @@ public:
   }
   /// Frees what only another pass over the same code would use.
   void leaveNest() { replaced.clear(); }
+  /// Whether so many guards have been made that `keepOnly` pays.
+  bool hasManyGuards() const { return guards.size() > manyGuards; }
+  /// Frees all other guards, but for the first of each place.
+  void keepOnly(DenseSet<const Facts *> live);
 
   /// Whether an access that was made at `earlier`, and of which `guard` holds,
   /// may share a byte with one at `later`, where `now` holds.
@@ -80,6 +84,7 @@ private:
       placesOf;
   std::map<std::pair<SiteKind, Interval>, const Place *> blurred;
   std::unordered_multimap<size_t, Facts> guards;
+  size_t manyGuards = 1 << 14;
   std::map<std::pair<unsigned, Term>, GuardChanges> replaced;
   DenseMap<const Atom *, const Atom *> pasts;
   /// For the address of a byte, and for the rows that it lies in.

@@ -27,8 +27,18 @@ bool check::areInStep(const Program &program, const Site &a, const Site &b) {
   Term gap = a.extent.offset - b.extent.offset;
   int64_t length =
       std::min(a.extent.bytes.getRange().hi, b.extent.bytes.getRange().hi);
-  if (a.writes == b.writes || gap.isLost() || length <= 0 ||
-      gap.getOffset() % length != 0)
+  if (a.writes == b.writes || gap.isLost() || length <= 0)
+    return false;
+  // A run-time length may never reach the bound that is evident in it.
+  auto isWhole = [&](int64_t distance) {
+    auto getLongest = [](const Site &site) {
+      return std::max<int64_t>(site.context->getRange(site.extent.bytes).hi, 1);
+    };
+    return distance == 0 ||
+           (distance % length == 0 &&
+            distance % std::min(getLongest(a), getLongest(b)) == 0);
+  };
+  if (!isWhole(gap.getOffset()))
     return false;
 
   SmallVector<const LoopScope *> aroundOne;
@@ -40,7 +50,7 @@ bool check::areInStep(const Program &program, const Site &a, const Site &b) {
     });
     if (own != loops.end())
       aroundOne.push_back(*own);
-    else if (loops.empty() && factor % length == 0)
+    else if (loops.empty() && isWhole(factor))
       starts.push_back(atom);
     else
       return false;

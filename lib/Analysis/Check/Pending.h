@@ -38,6 +38,7 @@ public:
   };
 
   size_t size() const { return records.size(); }
+  ArrayRef<Record> getRecords() const { return records; }
   void add(const Place &place);
   void clear() { records.clear(); }
   /// Calls `callback` for each access that may not be complete when one at

@@ -302,6 +302,14 @@ void Prover::step(const Assign &assign, World &world, Worlds &next) {
 // Control flow
 //===----------------------------------------------------------------------===//
 
+static DenseSet<const Facts *> getGuards(const Worlds &worlds) {
+  DenseSet<const Facts *> guards;
+  for (const World &world : worlds)
+    for (const Pending::Record &record : world.pending.getRecords())
+      guards.insert(record.guard);
+  return guards;
+}
+
 void Prover::run(const Code &code, Worlds &worlds) {
   Worlds next;
   auto forEachWorld = [&](function_ref<void(World &)> callback) {
@@ -353,6 +361,9 @@ void Prover::run(const Code &code, Worlds &worlds) {
         }));
     if (!std::holds_alternative<Touch>(instruction))
       merge(worlds);
+    // Only outside all branches and loops are there no other worlds.
+    if (&code == &program.code && history.hasManyGuards())
+      history.keepOnly(getGuards(worlds));
   }
 }
 

@@ -91,6 +91,40 @@ func.func @shifted(%x: !pointer, %y: !pointer, %n: i32) attributes {ascendc.glob
   return
 }
 
+// The store is at most 48 long, so a load that is 128 ahead is not in step.
+// expected-remark @below {{synchronization is proven}}
+func.func @short_of_its_bound(%x_pointer: !pointer, %y_pointer: !pointer) attributes {ascendc.global} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c6 = arith.constant 6 : i32
+  %c8 = arith.constant 8 : i32
+  %c64 = arith.constant 64 : i32
+  %c128 = arith.constant 128 : i32
+  %u0 = "emitc.constant"() <{value = 0 : ui32}> : () -> ui32
+  %u64 = "emitc.constant"() <{value = 64 : ui32}> : () -> ui32
+  %u256 = "emitc.constant"() <{value = 256 : ui32}> : () -> ui32
+  %x = ascendc.global_tensor : !array
+  ascendc.global_tensor.set_global_buffer %x, %x_pointer : !array, !pointer
+  %y = ascendc.global_tensor : !array
+  ascendc.global_tensor.set_global_buffer %y, %y_pointer : !array, !pointer
+  %in = ascendc.local_tensor_v2 veccalc, %u0, %u64 : !tile
+  %out = ascendc.local_tensor_v2 veccalc, %u256, %u64 : !tile
+  call @fill() : () -> ()
+  scf.for %i = %c0 to %c6 step %c1 : i32 {
+    %to = arith.muli %i, %c64 : i32
+    %from = arith.addi %to, %c128 : i32
+    %source = ascendc.global_tensor.subindex %x[%from] : !array, i32, !array
+    ascendc.pipe_barrier pipe_mte2
+    ascendc.data_copy_l2 %in, %source, %c64 : !tile, !array, i32
+    %turn = arith.remsi %i, %c8 : i32
+    %more = arith.muli %turn, %c8 : i32
+    %count = arith.addi %more, %c8 : i32
+    %target = ascendc.global_tensor.subindex %y[%to] : !array, i32, !array
+    ascendc.data_copy_l2 %target, %out, %count : !array, !tile, i32
+  }
+  return
+}
+
 // expected-remark @below {{synchronization is proven}}
 func.func @both_written(%x: !pointer, %y: !pointer) attributes {ascendc.global} {
   %c0 = arith.constant 0 : i32
