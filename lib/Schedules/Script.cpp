@@ -12,7 +12,6 @@
 #include "mlir/Dialect/PDLInterp/IR/PDLInterp.h"
 #include "mlir/Dialect/Transform/IR/TransformOps.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -123,13 +122,10 @@ FailureOr<Script> Script::parse(StringRef text, StringRef name,
 
 FailureOr<Script> Script::load(StringRef path, MLIRContext *context,
                                EmitErrorFn emitError) {
-  auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    return emitError() << "cannot read '" << path
-                       << "': " << file.getError().message();
-  StringRef text = (*file)->getBuffer();
-  text.consume_front("\xEF\xBB\xBF");
-  return parse(text, path, context);
+  FailureOr<std::string> text = readText(path, emitError);
+  if (failed(text))
+    return failure();
+  return parse(*text, path, context);
 }
 
 FailureOr<Script> Script::copyOf(ModuleOp module) {

@@ -79,8 +79,7 @@ static bool isNestedTooDeeply(StringRef text) {
   return false;
 }
 
-FailureOr<llvm::json::Value> ascend::readJSON(StringRef path,
-                                              EmitErrorFn emitError) {
+FailureOr<std::string> ascend::readText(StringRef path, EmitErrorFn emitError) {
   auto file = llvm::MemoryBuffer::getFile(path);
   if (!file)
     return emitError() << "cannot read '" << path
@@ -89,10 +88,18 @@ FailureOr<llvm::json::Value> ascend::readJSON(StringRef path,
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
     return emitError() << "'" << path << "' is UTF-16; save it as UTF-8";
   text.consume_front("\xEF\xBB\xBF");
-  if (isNestedTooDeeply(text))
+  return text.str();
+}
+
+FailureOr<llvm::json::Value> ascend::readJSON(StringRef path,
+                                              EmitErrorFn emitError) {
+  FailureOr<std::string> text = readText(path, emitError);
+  if (failed(text))
+    return failure();
+  if (isNestedTooDeeply(*text))
     return emitError() << "'" << path << "' is nested more than "
                        << maxBracketDepth << " deep";
-  llvm::Expected<llvm::json::Value> value = llvm::json::parse(text);
+  llvm::Expected<llvm::json::Value> value = llvm::json::parse(*text);
   if (!value)
     return emitError() << "'" << path << "' is not valid JSON: "
                        << toString(value.takeError());

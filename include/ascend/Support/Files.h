@@ -16,6 +16,9 @@ using EmitErrorFn = function_ref<InFlightDiagnostic()>;
 LogicalResult writeFile(StringRef path, StringRef contents,
                         EmitErrorFn emitError);
 
+/// The text of a UTF-8 file, without a byte order mark.
+FailureOr<std::string> readText(StringRef path, EmitErrorFn emitError);
+
 /// Parses a UTF-8 JSON file.
 FailureOr<llvm::json::Value> readJSON(StringRef path, EmitErrorFn emitError);
 

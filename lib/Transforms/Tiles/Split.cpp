@@ -77,7 +77,13 @@ DiagnosedSilenceableFailure Splitting::addInstruction(Operation *op) {
 DiagnosedSilenceableFailure Splitting::checkDependences() {
   for (auto [index, later] : llvm::enumerate(accesses))
     for (const ByteAccess *earlier : ArrayRef(accesses).take_front(index)) {
-      if ((earlier->offset == later->offset && earlier->slot == later->slot &&
+      // Two roots that may overlap need not start at one address.
+      bool startTogether = earlier->storage == later->storage ||
+                           (!kernel.pointersMayAlias() &&
+                            earlier->storage->kind == Storage::Kind::Argument &&
+                            later->storage->kind == Storage::Kind::Argument);
+      if ((startTogether && earlier->offset == later->offset &&
+           earlier->slot == later->slot &&
            getElementSize(earlier->operand->get()) ==
                getElementSize(later->operand->get())) ||
           !mayConflict(kernel, *earlier, *later, {loop.getBody()}))

@@ -170,6 +170,43 @@ module attributes {transform.with_named_sequence} {
 !kernel = !transform.ascend.kernel
 !ops = !transform.any_op
 
+// The second pointer may start anywhere within the first one's tile.
+func.func @aliased(%px: !ptr, %py: !ptr)
+    attributes {ascendc.global, ascend.may_alias, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %px : !gm, !ptr
+  %y = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %y, %py : !gm, !ptr
+  scf.for %i = %c0 to %c64 step %c1 : i32 {
+    %a = ascend.buffer veccalc bytes 256 : !ub
+    // expected-note @below {{this op touches them}}
+    ascendc.data_copy_l2 %a, %x, %c64 : !ub, !gm, i32
+    // expected-error @below {{this op depends on other elements of the tile}}
+    ascendc.data_copy_l2 %y, %a, %c64 : !gm, !ub, i32
+  }
+  return
+}
+
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !ops) {
+    %kernel = transform.ascend.get_kernels %root : (!ops) -> !kernel
+    %loops = transform.ascend.get_loops %kernel : (!kernel) -> !ops
+    %pieces, %rest = transform.ascend.split %loops by 2 : (!ops) -> (!ops, !ops)
+    transform.yield
+  }
+}
+
+// -----
+
+!gm = !ascendc.global_tensor<*xf32>
+!ub = !ascendc.local_tensor<*xf32>
+!ptr = memref<?xf32, 22>
+!kernel = !transform.ascend.kernel
+!ops = !transform.any_op
+
 func.func @reload(%px: !ptr) attributes {ascendc.global, ascend.stage = "sequential"} {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
