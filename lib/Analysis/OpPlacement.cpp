@@ -1,5 +1,4 @@
-//===- OpPlacement.cpp - The pipes and memories of a single op, at any stage of
-// its kernel -===//
+//===- OpPlacement.cpp - The pipes and memories of one op, at any stage ---===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Analysis/OpPlacement.h"

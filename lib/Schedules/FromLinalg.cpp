@@ -1,5 +1,4 @@
-//===- FromLinalg.cpp - The built-in script from linalg to the sequential form
-//-===//
+//===- FromLinalg.cpp - The built-in script that lowers linalg ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Schedules/FromLinalg.h"

@@ -1,5 +1,4 @@
-//===- CacheHints.cpp - Lets the accesses to global tensors bypass the L2 cache
-//-===//
+//===- CacheHints.cpp - Lets global accesses bypass the L2 cache ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Transforms/CacheHints.h"

@@ -1,5 +1,4 @@
-//===- PlanMemory.cpp - Gives buffers addresses, reusing bytes only as it must
-//-===//
+//===- PlanMemory.cpp - Gives addresses, reusing bytes only as it must ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Packing.h"

@@ -1,5 +1,4 @@
-//===- merge_barriers.c - Erases a barrier that its neighbour makes redundant
-//-===//
+//===- merge_barriers.c - Erases a barrier that its neighbour covers ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend-c/Extension.h"

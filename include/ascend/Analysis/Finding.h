@@ -1,5 +1,4 @@
-//===- Finding.h - The kinds of fault that the checker and the simulator report
-//-===//
+//===- Finding.h - The faults that checker and simulator report -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_ANALYSIS_FINDING_H

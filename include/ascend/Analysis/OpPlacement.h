@@ -1,5 +1,4 @@
-//===- OpPlacement.h - The pipes and memories of a single op, at any stage of
-// its kernel -===//
+//===- OpPlacement.h - The pipes and memories of one op, at any stage -----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Unlike KernelAccesses these look only at the op and at where its operands

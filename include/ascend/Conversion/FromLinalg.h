@@ -1,5 +1,4 @@
-//===- FromLinalg.h - The steps from linalg on tensors to a sequential kernel
-//-===//
+//===- FromLinalg.h - The steps from linalg to a sequential kernel --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // They are listed in the order of use. Upstream's tiling comes after

@@ -1,5 +1,4 @@
-//===- Models.h - Attaches the models of Ascend ops when their dialects load
-//-===//
+//===- Models.h - Attaches the models when their dialects load ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_MODELS_MODELS_H

@@ -1,5 +1,4 @@
-//===- AutoSchedule.h - The built-in script from front-end IR to a finished
-// kernel -===//
+//===- AutoSchedule.h - The built-in script that finishes a kernel --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_SCHEDULES_AUTOSCHEDULE_H

@@ -1,5 +1,4 @@
-//===- FromLinalg.h - The built-in script from linalg to the sequential form
-//-===//
+//===- FromLinalg.h - The built-in script that lowers linalg --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_SCHEDULES_FROMLINALG_H

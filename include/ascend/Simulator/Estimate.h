@@ -1,5 +1,4 @@
-//===- Estimate.h - Quick estimates of one core's time, for comparing schedules
-//-===//
+//===- Estimate.h - Quick estimates of one core's time --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_SIMULATOR_ESTIMATE_H

@@ -1,5 +1,4 @@
-//===- Buffers.h - Steps that give buffers their scope, slots and addresses
-//-===//
+//===- Buffers.h - Giving buffers their scope, slots and addresses --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_TRANSFORMS_BUFFERS_H

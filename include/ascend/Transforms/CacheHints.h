@@ -1,5 +1,4 @@
-//===- CacheHints.h - Lets the accesses to global tensors bypass the L2 cache
-//-===//
+//===- CacheHints.h - Lets global accesses bypass the L2 cache ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_TRANSFORMS_CACHEHINTS_H

@@ -1,5 +1,4 @@
-//===- FindOrder.cpp - Searches for the order of a window that idles least
-//-===//
+//===- FindOrder.cpp - Finds the order of a window that idles least -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Pipes run in order, so only two things are worth arranging. A copy is issued

@@ -1,5 +1,4 @@
-//===- PlanPipeline.cpp - Decides which ops of a loop may run iterations ahead
-//-===//
+//===- PlanPipeline.cpp - Decides which ops may run iterations ahead ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A *unit* is an op with effects. Branches are looked through, so that a

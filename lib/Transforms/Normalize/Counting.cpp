@@ -1,5 +1,4 @@
-//===- Counting.cpp - Following some ops through the control flow around them
-//-===//
+//===- Counting.cpp - Following ops through the control flow around them --===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Normalize/Counting.h"

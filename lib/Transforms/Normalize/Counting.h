@@ -1,5 +1,4 @@
-//===- Counting.h - Following some ops through the control flow around them
-//-===//
+//===- Counting.h - Following ops through the control flow around them ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_NORMALIZE_COUNTING_H

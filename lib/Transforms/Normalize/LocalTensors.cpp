@@ -1,5 +1,4 @@
-//===- LocalTensors.cpp - Automatic, placed and allocated tensors become buffers
-//-===//
+//===- LocalTensors.cpp - Turns every kind of local tensor into buffers ---===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Normalize/Counting.h"

@@ -1,5 +1,4 @@
-//===- Protocol.cpp - Dropping the flags and the TPipe that a kernel was written
-// with -===//
+//===- Protocol.cpp - Drops a kernel's own flags and TPipe ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Normalize/Steps.h"

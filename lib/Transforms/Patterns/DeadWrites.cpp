@@ -1,5 +1,4 @@
-//===- DeadWrites.cpp - Erases copies and vector ops whose results nothing reads
-//-===//
+//===- DeadWrites.cpp - Erases writes that nothing reads ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Patterns/Window.h"

@@ -1,5 +1,4 @@
-//===- FastMath.cpp - Fuses two vector ops into one, which may round differently
-//-===//
+//===- FastMath.cpp - Fuses vector ops, which may round differently -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Patterns/Window.h"

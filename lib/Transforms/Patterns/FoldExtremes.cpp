@@ -1,5 +1,4 @@
-//===- FoldExtremes.cpp - Halves a tensor with Max or Min before it is reduced
-//-===//
+//===- FoldExtremes.cpp - Halves a tensor before Max or Min reduces it ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Tensors.h"

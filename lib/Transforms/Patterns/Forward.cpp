@@ -1,5 +1,4 @@
-//===- Forward.cpp - Takes data that was just stored from where it still lies
-//-===//
+//===- Forward.cpp - Takes data that was just stored from its source ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Patterns/Window.h"

@@ -1,5 +1,4 @@
-//===- InPlace.cpp - Lets an elementwise op write over a source that dies there
-//-===//
+//===- InPlace.cpp - Lets an op write over a source that dies there -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Patterns/Window.h"

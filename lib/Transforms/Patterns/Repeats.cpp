@@ -1,5 +1,4 @@
-//===- Repeats.cpp - Turns a loop of small instructions into instructions that
-// repeat -===//
+//===- Repeats.cpp - Turns a loop into instructions that repeat -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Tensors.h"

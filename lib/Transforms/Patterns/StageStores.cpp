@@ -1,5 +1,4 @@
-//===- StageStores.cpp - Stores a copy of a tile that the next iteration changes
-//-===//
+//===- StageStores.cpp - Stores a copy of a tile that is about to change --===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Tensors.h"

@@ -1,5 +1,4 @@
-//===- DeadCode.cpp - Removes code that never runs, so that it gets no flags
-//-===//
+//===- DeadCode.cpp - Removes code that never runs ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Sync/DeadCode.h"

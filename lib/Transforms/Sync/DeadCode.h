@@ -1,5 +1,4 @@
-//===- DeadCode.h - Removes code that never runs, so that it gets no flags
-//-===//
+//===- DeadCode.h - Removes code that never runs --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_SYNC_DEADCODE_H

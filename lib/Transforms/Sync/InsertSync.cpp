@@ -1,5 +1,4 @@
-//===- InsertSync.cpp - Writes the planned flags, barriers and slots into a
-// kernel -===//
+//===- InsertSync.cpp - Writes the planned flags, barriers and slots ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ascend/Transforms/InsertSync.h"

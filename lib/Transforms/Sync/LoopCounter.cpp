@@ -1,5 +1,4 @@
-//===- LoopCounter.cpp - The iteration count that slots and event ids rotate on
-//-===//
+//===- LoopCounter.cpp - The count that slots and event ids rotate on -----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Sync/LoopCounter.h"

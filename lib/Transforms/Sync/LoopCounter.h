@@ -1,5 +1,4 @@
-//===- LoopCounter.h - The iteration count that slots and event ids rotate on
-//-===//
+//===- LoopCounter.h - The count that slots and event ids rotate on -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_SYNC_LOOPCOUNTER_H

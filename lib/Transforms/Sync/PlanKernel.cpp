@@ -1,5 +1,4 @@
-//===- PlanKernel.cpp - Turns a kernel's control flow into blocks to solve
-//-===//
+//===- PlanKernel.cpp - Turns control flow into blocks to solve -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Sync/Plan.h"

@@ -1,5 +1,4 @@
-//===- Hoist.cpp - Moves invariant loads, fills and what follows from them out
-// of a loop -===//
+//===- Hoist.cpp - Moves invariant instructions out of a loop -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Tensors.h"

@@ -1,5 +1,4 @@
-//===- Repeated.cpp - Many executions of an op as one instruction, or as a few
-//-===//
+//===- Repeated.cpp - Many executions of an op as a few instructions ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Repeated.h"

@@ -1,5 +1,4 @@
-//===- Repeated.h - Many executions of an op as one instruction, or as a few
-//-===//
+//===- Repeated.h - Many executions of an op as a few instructions --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_TILES_REPEATED_H

@@ -1,5 +1,4 @@
-//===- TileLoop.cpp - The body of a loop over tiles, for steps that write a new
-// one -===//
+//===- TileLoop.cpp - A loop over tiles, for steps that rewrite its body --===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/TileLoop.h"

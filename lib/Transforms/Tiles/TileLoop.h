@@ -1,5 +1,4 @@
-//===- TileLoop.h - The body of a loop over tiles, for steps that write a new
-// one -===//
+//===- TileLoop.h - A loop over tiles, for steps that rewrite its body ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ASCEND_LIB_TRANSFORMS_TILES_TILELOOP_H

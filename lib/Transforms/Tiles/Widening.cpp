@@ -1,5 +1,4 @@
-//===- Widening.cpp - Runs several iterations of a loop op by op, each op over
-// all of them -===//
+//===- Widening.cpp - Runs each op of a loop for several iterations -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Tiles/Widening.h"

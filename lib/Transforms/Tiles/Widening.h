@@ -1,5 +1,4 @@
-//===- Widening.h - Runs several iterations of a loop op by op, each op over all
-// of them -===//
+//===- Widening.h - Runs each op of a loop for several iterations ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The iterations are called rows. A buffer that is private to an iteration

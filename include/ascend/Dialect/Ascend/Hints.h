@@ -1,5 +1,4 @@
-//===- Hints.h - What the maker of a kernel can tell the steps that schedule it
-//-===//
+//===- Hints.h - What a kernel's maker can tell its schedule --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // These are attributes of the kernel. `finalize` keeps what the checker needs.
