@@ -52,8 +52,9 @@ static Value createQuotient(OpBuilder &builder, Location location, Value from,
       builder.createOrFold<arith::DivSIOp>(location, span, step), type);
 }
 
-Value ascend::createStepCount(OpBuilder &builder, Location location, Value from,
-                              Value to, Value step) {
+/// `endFits` says that the value after the last step does not overflow.
+static Value countSteps(OpBuilder &builder, Location location, Value from,
+                        Value to, Value step, bool endFits) {
   std::optional<int64_t> start = getConstantIntValue(from);
   if (start >= 0 && getConstantIntValue(step).value_or(0) - 1 == start)
     return builder.createOrFold<arith::DivSIOp>(location, to, step);
@@ -65,23 +66,27 @@ Value ascend::createStepCount(OpBuilder &builder, Location location, Value from,
   if (start != 0 && span.min < (step.getType().isIndex() ? 0 : -safe))
     to = builder.createOrFold<arith::MaxSIOp>(location, to, from);
   bool isExact = distance.divideExactly(indices.get(step)).has_value();
-  bool fits = isOneInteger(step) || (isExact && start == 0) ||
+  // Rounding up stays below the multiple after the end.
+  bool roundingFits =
+      isExact ||
+      (endFits && llvm::isPowerOf2_64(getConstantIntValue(step).value_or(0)));
+  bool fits = isOneInteger(step) || (roundingFits && start == 0) ||
               std::max(span.max, indices.getRange(step).max) < safe;
   return createQuotient(builder, location, from, to, step,
                         /*roundsUp=*/!isExact, fits);
 }
 
+Value ascend::createStepCount(OpBuilder &builder, Location location, Value from,
+                              Value to, Value step) {
+  return countSteps(builder, location, from, to, step, /*endFits=*/false);
+}
+
 Value ascend::createTripCount(OpBuilder &builder, scf::ForOp loop) {
-  Value from = loop.getLowerBound(), to = loop.getUpperBound();
   if (std::optional<APInt> trips = loop.getStaticTripCount();
       trips && trips->isNonNegative())
     return createLoopConstant(builder, loop, trips->getSExtValue());
-  // The loop's own last value fits, and so does all before the next multiple.
-  if (isZeroInteger(from) &&
-      llvm::isPowerOf2_64(getConstantIntValue(loop.getStep()).value_or(0)))
-    return createQuotient(builder, loop.getLoc(), from, to, loop.getStep(),
-                          /*roundsUp=*/true, /*fits=*/true);
-  return createStepCount(builder, loop.getLoc(), from, to, loop.getStep());
+  return countSteps(builder, loop.getLoc(), loop.getLowerBound(),
+                    loop.getUpperBound(), loop.getStep(), /*endFits=*/true);
 }
 
 Value ascend::createIterationNumber(OpBuilder &builder, scf::ForOp loop) {
