@@ -266,7 +266,9 @@ Polynomial IndexAnalysis::divide(Derived kind, const Polynomial &dividend,
     info.dividend = dividend;
   } else {
     info.range = {floorDivide(range.min, divisor),
-                  floorDivide((range + Interval::point(excess)).max, divisor)};
+                  roundsDown || range.max >= 0
+                      ? floorDivide(range.max, divisor)
+                      : -floorDivide(-range.max, divisor)};
     info.upper.push_back({divisor, dividend + excess});
     info.lower.push_back({divisor, dividend - (divisor - 1)});
   }

@@ -18,7 +18,9 @@ DiagnosedSilenceableFailure ascend::unroll(RewriterBase &rewriter,
   if (!allowed.succeeded())
     return allowed;
   std::optional<APInt> trips = loop.getStaticTripCount();
-  if (factor == 1 || (trips && trips->ult(factor))) {
+  if (factor == 1 ||
+      (trips ? trips->ult(factor)
+             : IndexAnalysis().getTripCount(loop).max < factor)) {
     result = factor == 1 ? Unrolled{loop, nullptr} : Unrolled{nullptr, loop};
     return allowed;
   }
