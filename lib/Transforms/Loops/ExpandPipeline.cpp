@@ -157,5 +157,6 @@ void Expander::run() {
 }
 
 void ascend::expandPipeline(RewriterBase &rewriter, const PipelinePlan &plan) {
-  Expander(rewriter, plan).run();
+  if (plan.maxLead)
+    Expander(rewriter, plan).run();
 }

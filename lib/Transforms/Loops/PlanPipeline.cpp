@@ -280,6 +280,11 @@ DiagnosedSilenceableFailure Stager::run(PipelinePlan &plan) {
   if (!plan.maxLead)
     return emitSilenceableFailure(loop)
            << "no op directly in this loop is on a pipe that runs ahead";
+  // If every op runs as far ahead as the others, the order is the old one.
+  if (llvm::all_of(llvm::seq<unsigned>(1, units.size()), [&](unsigned unit) {
+        return getLead(unit) == plan.maxLead;
+      }))
+    plan = {loop};
   return DiagnosedSilenceableFailure::success();
 }
 
