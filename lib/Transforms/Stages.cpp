@@ -3,6 +3,7 @@
 
 #include "ascend/Transforms/Stages.h"
 
+#include "Transforms/RefuseFirst.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
 #include "ascend/Support/Limits.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -16,17 +17,15 @@ static constexpr std::array<StringRef, 4> nextStep = {
 
 /// Refuses at the first op to which `findFault` has an objection.
 static DiagnosedSilenceableFailure
-refuseFirst(func::FuncOp kernel,
+refuseFault(func::FuncOp kernel,
             function_ref<StringRef(Operation *)> findFault) {
-  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
-  kernel.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    StringRef fault = findFault(op);
-    if (!fault.empty())
-      result = emitSilenceableFailure(op)
-               << "'" << op->getName() << "' " << fault;
-    return WalkResult(success(fault.empty()));
-  });
-  return result;
+  return refuseFirst<WalkOrder::PreOrder>(
+      kernel, [&](Operation *op) -> DiagnosedSilenceableFailure {
+        if (StringRef fault = findFault(op); !fault.empty())
+          return emitSilenceableFailure(op)
+                 << "'" << op->getName() << "' " << fault;
+        return DiagnosedSilenceableFailure::success();
+      });
 }
 
 static StringRef findControlFault(Operation *op) {
@@ -39,7 +38,7 @@ static StringRef findControlFault(Operation *op) {
 }
 
 DiagnosedSilenceableFailure ascend::requireStructured(func::FuncOp kernel) {
-  return refuseFirst(kernel, findControlFault);
+  return refuseFault(kernel, findControlFault);
 }
 
 static DiagnosedSilenceableFailure requireForm(func::FuncOp kernel,
@@ -51,7 +50,7 @@ static DiagnosedSilenceableFailure requireForm(func::FuncOp kernel,
     return emitSilenceableFailure(kernel)
            << "a kernel has one block; use scf.for, scf.if and scf.while";
   SymbolTableCollection symbols;
-  return refuseFirst(kernel, [&](Operation *op) -> StringRef {
+  return refuseFault(kernel, [&](Operation *op) -> StringRef {
     if (isa<ascendc::LocalTensorAutoOp>(op))
       return "has no storage; transform.ascend.normalize makes it a buffer";
     if (auto buffer = dyn_cast<BufferOp>(op))

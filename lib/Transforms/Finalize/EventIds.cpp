@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Transforms/Finalize/Steps.h"
+#include "Transforms/RefuseFirst.h"
 #include "ascend/Dialect/AscendC/MatmulOps.h"
 #include "ascend/Dialect/AscendC/QueueOps.h"
 #include "ascend/Dialect/AscendC/SyncOps.h"
@@ -37,21 +38,19 @@ static int64_t getIdCount(func::FuncOp kernel, HardEvent event) {
 
 DiagnosedSilenceableFailure finalization::checkEventIds(func::FuncOp kernel,
                                                         const Chip &chip) {
-  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
-  kernel.walk([&](Operation *op) {
+  return refuseFirst(kernel, [&](Operation *op) -> DiagnosedSilenceableFailure {
     std::optional<HardEvent> event = getFlagEvent(op);
     if (!event)
-      return WalkResult::advance();
+      return DiagnosedSilenceableFailure::success();
     int64_t count = getIdCount(kernel, *event);
     int64_t id = getConstantIntValue(op->getOperand(0)).value_or(0);
     if (id < 0 || id >= count || count > chip.eventIds)
-      result = emitSilenceableFailure(op)
-               << "the kernel's " << eventIdsAttrName
-               << " does not cover this flag; flags are placed by "
-                  "transform.ascend.insert_sync";
-    return WalkResult(success(result.succeeded()));
+      return emitSilenceableFailure(op)
+             << "the kernel's " << eventIdsAttrName
+             << " does not cover this flag; flags are placed by "
+                "transform.ascend.insert_sync";
+    return DiagnosedSilenceableFailure::success();
   });
-  return result;
 }
 
 /// Whether this is the kind of core that has `event`; null if both kinds do.

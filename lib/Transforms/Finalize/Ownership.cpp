@@ -3,6 +3,7 @@
 
 #include "Transforms/Finalize/Steps.h"
 #include "Transforms/Pipes.h"
+#include "Transforms/RefuseFirst.h"
 #include "Transforms/Tensors.h"
 #include "ascend/Dialect/AscendC/QueueOps.h"
 #include "ascend/Dialect/AscendC/SyncOps.h"
@@ -26,16 +27,16 @@ static Operation *getOutermostLoopOrSelf(Operation *op) {
 }
 
 DiagnosedSilenceableFailure finalization::checkOwnership(func::FuncOp kernel) {
-  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
-  kernel.walk([&](BufferOp buffer) {
-    if (!buffer.getBytes() && !canComputeBefore(buffer.getDynamicBytes(),
-                                                getOutermostLoopOrSelf(buffer)))
-      result = emitSilenceableFailure(buffer)
-               << "the size of this buffer changes within a loop, so it needs "
-                  "a static bound";
-    return WalkResult(success(result.succeeded()));
+  return refuseFirst(kernel, [&](Operation *op) -> DiagnosedSilenceableFailure {
+    auto buffer = dyn_cast<BufferOp>(op);
+    if (buffer && !buffer.getBytes() &&
+        !canComputeBefore(buffer.getDynamicBytes(),
+                          getOutermostLoopOrSelf(buffer)))
+      return emitSilenceableFailure(buffer)
+             << "the size of this buffer changes within a loop, so it needs "
+                "a static bound";
+    return DiagnosedSilenceableFailure::success();
   });
-  return result;
 }
 
 /// Erases an InitSocState that comes before anything with an effect.

@@ -4,6 +4,7 @@
 #include "ascend/Transforms/Normalize.h"
 
 #include "Transforms/Normalize/Steps.h"
+#include "Transforms/RefuseFirst.h"
 #include "ascend/Dialect/AscendC/CubeOps.h"
 #include "ascend/Transforms/Inline.h"
 #include "ascend/Transforms/Loops.h"
@@ -28,16 +29,15 @@ static DiagnosedSilenceableFailure checkOrigins(Draft &draft) {
     return origins.isMerged(value) &&
            origins.getOrigins(value).size() > maxOrigins;
   };
-  DiagnosedSilenceableFailure result = DiagnosedSilenceableFailure::success();
-  draft.kernel.walk([&](Operation *op) {
-    if (llvm::any_of(op->getOperands(), hasTooMany))
-      result = emitSilenceableFailure(op)
-               << "more than " << maxOrigins
-               << " tensors meet this one in branches and loops; "
-                  "declare fewer, and reuse them";
-    return WalkResult(success(result.succeeded()));
-  });
-  return result;
+  return refuseFirst(
+      draft.kernel, [&](Operation *op) -> DiagnosedSilenceableFailure {
+        if (llvm::any_of(op->getOperands(), hasTooMany))
+          return emitSilenceableFailure(op)
+                 << "more than " << maxOrigins
+                 << " tensors meet this one in branches and loops; "
+                    "declare fewer, and reuse them";
+        return DiagnosedSilenceableFailure::success();
+      });
 }
 
 static DiagnosedSilenceableFailure simplify(Draft &draft) {
