@@ -21,6 +21,19 @@ CHECK = f"transform.ascend.check %scheduled {{strict, proven, scheduled}} : {ANY
 KEEP = f"%scheduled = transform.cast %payload : {ANY} to {ANY}"
 
 
+def in_script(kernel, steps):
+    return f"""module attributes {{transform.with_named_sequence}} {{
+module attributes {{random.payload}} {{
+{kernel}
+}}
+transform.named_sequence @__transform_main(%root: {ANY}) {{
+%payload = transform.structured.match attributes {{random.payload}} in %root : ({ANY}) -> {ANY}
+{steps}
+transform.yield
+}}
+}}"""
+
+
 def with_script(kernel, steps, checks, launches=LAUNCHES):
     """A module that schedules the kernel and compares it with what it was."""
     comparisons = "".join(
@@ -28,25 +41,19 @@ def with_script(kernel, steps, checks, launches=LAUNCHES):
         f" {{scalars = {list(launch)}, strict}} : {ANY}, !transform.any_param\n"
         for launch in launches
     )
-    return f"""module attributes {{transform.with_named_sequence}} {{
-module attributes {{random.payload}} {{
-{kernel}
-}}
-transform.named_sequence @__transform_main(%root: {ANY}) {{
-%payload = transform.structured.match attributes {{random.payload}} in %root : ({ANY}) -> {ANY}
-%before = transform.ascend.snapshot %payload : ({ANY}) -> !transform.any_param
-{steps}
-{comparisons}{checks}
-transform.yield
-}}
-}}"""
+    snapshot = f"%before = transform.ascend.snapshot %payload : ({ANY}) -> !transform.any_param"
+    return in_script(kernel, f"{snapshot}\n{steps}\n{comparisons}{checks}")
+
+
+def random_kernel(random):
+    return (CubeKernel if random.random() < 0.06 else VectorKernel)(random).text()
 
 
 def make_case(seed):
     random = Random(seed)
-    kernel = (CubeKernel if random.random() < 0.06 else VectorKernel)(random)
+    kernel = random_kernel(random)
     steps = schedules.AUTOMATIC if random.random() < 0.25 else schedules.by_hand(random)
-    return with_script(kernel.text(), steps, CHECK)
+    return with_script(kernel, steps, CHECK)
 
 
 @dataclass

@@ -13,10 +13,9 @@ from random import Random
 from batch import SPLIT
 
 from fuzzing import nonsense
-from fuzzing.cube import CubeKernel
+from fuzzing.campaign import in_script, random_kernel
 from fuzzing.nonsense import STAGES, attempt
 from fuzzing.schedules import ANY, BUFFERS, KERNEL
-from fuzzing.vector import VectorKernel
 
 BATCH = 20
 CPU_SECONDS = 6
@@ -47,19 +46,6 @@ def run_capped(text, *flags):
     )
 
 
-def in_script(kernel, steps):
-    return f"""module attributes {{transform.with_named_sequence}} {{
-module attributes {{random.payload}} {{
-{kernel}
-}}
-transform.named_sequence @__transform_main(%root: {ANY}) {{
-%payload = transform.structured.match attributes {{random.payload}} in %root : ({ANY}) -> {ANY}
-{steps}
-transform.yield
-}}
-}}"""
-
-
 def make_case(seed, kernel, steps):
     """Remarks tell how far the script came."""
 
@@ -83,10 +69,6 @@ def make_case(seed, kernel, steps):
         say("same"),
     ]
     return in_script(kernel, "\n".join(lines))
-
-
-def random_kernel(random):
-    return (CubeKernel if random.random() < 0.06 else VectorKernel)(random).text()
 
 
 def advance(kernels, counts):
