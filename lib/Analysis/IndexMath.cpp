@@ -101,7 +101,10 @@ Polynomial IndexAnalysis::compute(Value value) {
 }
 
 Polynomial IndexAnalysis::computeArgument(BlockArgument argument) {
-  auto loop = dyn_cast<scf::ForOp>(argument.getOwner()->getParentOp());
+  Operation *owner = argument.getOwner()->getParentOp();
+  if (auto loop = dyn_cast<scf::WhileOp>(owner))
+    return computeArgument(loop, argument);
+  auto loop = dyn_cast<scf::ForOp>(owner);
   if (!loop)
     return Polynomial::unknown();
   Polynomial iteration = Polynomial::of(getIteration(loop));
@@ -116,6 +119,27 @@ Polynomial IndexAnalysis::computeArgument(BlockArgument argument) {
     return Polynomial::unknown();
   return get(loop.getTiedLoopInit(argument)->get()) +
          get(sum.getRhs()) * iteration;
+}
+
+Polynomial IndexAnalysis::computeArgument(scf::WhileOp loop,
+                                          BlockArgument argument) {
+  auto getForwarded = [&](Value value) {
+    auto inBody = dyn_cast<BlockArgument>(value);
+    return inBody && inBody.getOwner() == loop.getAfterBody()
+               ? loop.getConditionOp().getArgs()[inBody.getArgNumber()]
+               : value;
+  };
+  if (Value forwarded = getForwarded(argument); forwarded != argument)
+    return get(forwarded);
+
+  unsigned index = argument.getArgNumber();
+  auto sum = loop.getYieldOp().getOperand(index).getDefiningOp<arith::AddIOp>();
+  if (!sum || getForwarded(sum.getLhs()) != argument ||
+      !matchPattern(sum.getRhs(), m_Constant()))
+    return Polynomial::unknown();
+  return get(loop.getInits()[index]) +
+         get(sum.getRhs()) *
+             makeAtom(getDepth(argument.getOwner()), {0, infinity});
 }
 
 Polynomial IndexAnalysis::computeResult(Operation *op) {
@@ -310,6 +334,44 @@ Polynomial IndexAnalysis::choose(Value condition, Value ifTrue, Value ifFalse) {
                   getRange(a).join(getRange(b)));
 }
 
+Polynomial IndexAnalysis::getGap(Value a, Value b) {
+  // Narrower values are read with either sign, and Ascend C's index has none.
+  return a.getType().isInteger(32) || a.getType().isInteger(64)
+             ? get(a) - get(b)
+             : Polynomial::unknown();
+}
+
+SmallVector<Polynomial, 2> IndexAnalysis::getMargins(Value condition,
+                                                     bool outcome) {
+  auto compare = condition.getDefiningOp<arith::CmpIOp>();
+  if (!compare)
+    return {};
+  Polynomial gap = getGap(compare.getLhs(), compare.getRhs());
+  if (!gap.isKnown())
+    return {};
+  using enum arith::CmpIPredicate;
+  switch (outcome ? compare.getPredicate()
+                  : arith::invertPredicate(compare.getPredicate())) {
+  case sgt:
+    return {gap - 1};
+  case sge:
+    return {gap};
+  case slt:
+    return {-gap - 1};
+  case sle:
+    return {-gap};
+  case eq:
+    return {gap, -gap};
+  case ne:
+    for (const Polynomial &distance : {gap, -gap})
+      if (isNonNegative(distance))
+        return {distance - 1};
+    [[fallthrough]];
+  default:
+    return {};
+  }
+}
+
 Interval IndexAnalysis::getTripCount(scf::ForOp loop) {
   Interval step = getRange(loop.getStep());
   Interval span =
@@ -353,20 +415,11 @@ Polynomial IndexAnalysis::getLaterIterations(scf::ForOp loop, int64_t least) {
 //===----------------------------------------------------------------------===//
 
 Interval IndexAnalysis::getRange(const Polynomial::Term &term) const {
-  Interval range = atoms[term.atoms[0]].range;
-  for (Atom atom : llvm::drop_begin(term.atoms))
-    if (atom)
-      range = range * atoms[atom].range;
-  return range;
+  return term.getRange([&](Atom atom) { return atoms[atom].range; });
 }
 
 Interval IndexAnalysis::getPlainRange(const Polynomial &polynomial) const {
-  if (!polynomial.isKnown())
-    return {};
-  Interval range = Interval::point(polynomial.getConstantTerm());
-  for (const Polynomial::Term &term : polynomial.getTerms())
-    range = range + getRange(term) * Interval::point(term.coefficient);
-  return range;
+  return polynomial.getRange([&](Atom atom) { return atoms[atom].range; });
 }
 
 Interval IndexAnalysis::getRange(const Polynomial &polynomial) const {

@@ -93,11 +93,8 @@ OverlapTest::OverlapTest(IndexAnalysis &indices, Separation separation)
 }
 
 bool OverlapTest::isIndependent(Atom atom) const {
-  unsigned own = indices.getInfo(atom).depth;
-  if (separation.acrossNest)
-    return own > 0;
-  return own > depth ||
-         (own == depth && separation.iterations && atom != iteration);
+  return atom != iteration &&
+         separation.renews(indices.getInfo(atom).depth, depth);
 }
 
 Polynomial OverlapTest::getSharedPart(const Polynomial &polynomial) const {
@@ -127,9 +124,8 @@ bool OverlapTest::maySharePlace(const Polynomial &first,
   if (std::optional<int64_t> gap = getConstantGap(first, second))
     return *gap % slots == 0;
   // A short loop does not get round the ring.
-  Interval gap = indices.getRange(second) + -indices.getRange(first);
-  return !gap.isBounded() ||
-         llvm::divideFloorSigned(gap.max, slots) * slots >= gap.min;
+  return (indices.getRange(second) + -indices.getRange(first))
+      .hasMultipleOf(slots);
 }
 
 bool OverlapTest::haveSameOffsets(const ByteAccess &first,

@@ -4,6 +4,7 @@
 #include "ascend/Analysis/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -29,6 +30,10 @@ Interval Interval::operator*(Interval other) const {
       std::minmax({times(min, other.min), times(min, other.max),
                    times(max, other.min), times(max, other.max)});
   return {least, most};
+}
+
+bool Interval::hasMultipleOf(int64_t divisor) const {
+  return !isBounded() || llvm::divideFloorSigned(max, divisor) * divisor >= min;
 }
 
 static bool fits(__int128 value) {

@@ -20,6 +20,11 @@ struct Separation {
   bool orMore = false;
   /// Whether the count runs on across the iterations of enclosing loops.
   bool acrossNest = false;
+
+  /// Whether a value made at `depth` may differ between the two executions.
+  bool renews(unsigned depth, unsigned depthOfBlock) const {
+    return acrossNest ? depth > 0 : depth + (iterations != 0) > depthOfBlock;
+  }
 };
 
 /// Whether one writes a byte that the other touches.

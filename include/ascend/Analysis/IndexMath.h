@@ -18,6 +18,7 @@
 
 namespace mlir::scf {
 class ForOp;
+class WhileOp;
 } // namespace mlir::scf
 
 namespace mlir::ascend {
@@ -47,6 +48,12 @@ public:
   /// iteration number. Whatever is not arithmetic is an atom of its own.
   Polynomial get(Value value);
   Polynomial get(AffineExpr expr, ArrayRef<Polynomial> symbols);
+
+  /// `a - b`, as a signed comparison reads them.
+  Polynomial getGap(Value a, Value b);
+  /// Polynomials that are all at least zero exactly when a comparison gives
+  /// `outcome`. There are none for a condition that cannot be put so.
+  SmallVector<Polynomial, 2> getMargins(Value condition, bool outcome);
 
   /// The number of the current iteration, from zero.
   Atom getIteration(scf::ForOp loop);
@@ -78,6 +85,7 @@ private:
 
   Polynomial compute(Value value);
   Polynomial computeArgument(BlockArgument argument);
+  Polynomial computeArgument(scf::WhileOp loop, BlockArgument argument);
   Polynomial computeResult(Operation *op);
   Polynomial divide(Derived kind, const Polynomial &dividend, int64_t divisor,
                     bool roundsDown);

@@ -21,11 +21,16 @@ struct Interval {
 
   static Interval point(int64_t value) { return {value, value}; }
   bool isBounded() const { return min > -infinity && max < infinity; }
+  bool isEmpty() const { return min > max; }
+  bool hasMultipleOf(int64_t divisor) const;
   bool intersects(Interval other) const {
     return min <= other.max && other.min <= max;
   }
   Interval join(Interval other) const {
     return {std::min(min, other.min), std::max(max, other.max)};
+  }
+  Interval intersect(Interval other) const {
+    return {std::max(min, other.min), std::min(max, other.max)};
   }
   Interval operator+(Interval other) const;
   Interval operator*(Interval other) const;
@@ -46,6 +51,15 @@ public:
 
     bool has(Atom atom) const { return llvm::is_contained(atoms, atom); }
     bool isLinear() const { return atoms[1] == 0; }
+    /// Without the coefficient.
+    template <typename GetRange>
+    Interval getRange(GetRange ofAtom) const {
+      Interval range = ofAtom(atoms[0]);
+      for (Atom atom : llvm::drop_begin(atoms))
+        if (atom)
+          range = range * ofAtom(atom);
+      return range;
+    }
     auto operator<=>(const Term &) const = default;
   };
 
@@ -60,6 +74,17 @@ public:
   int64_t getConstantTerm() const { return constant; }
   ArrayRef<Term> getTerms() const { return terms; }
   bool hasAtom(function_ref<bool(Atom)> predicate) const;
+
+  /// The range that it has if its atoms vary independently.
+  template <typename GetRange>
+  Interval getRange(GetRange ofAtom) const {
+    if (!known)
+      return {};
+    Interval range = Interval::point(constant);
+    for (const Term &term : terms)
+      range = range + term.getRange(ofAtom) * Interval::point(term.coefficient);
+    return range;
+  }
 
   friend Polynomial operator+(const Polynomial &a, const Polynomial &b) {
     return a.addScaled(b, 1);

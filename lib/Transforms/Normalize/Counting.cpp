@@ -33,33 +33,6 @@ SmallVector<Block *, 2> OpTree::getBlocks(Operation *op) const {
   return blocks;
 }
 
-/// A polynomial that is positive exactly when `compare` gives `holds`.
-static Polynomial getMargin(arith::CmpIOp compare, bool holds,
-                            IndexAnalysis &indices) {
-  using enum arith::CmpIPredicate;
-  Polynomial excess =
-      indices.get(compare.getLhs()) - indices.get(compare.getRhs());
-  switch (holds ? compare.getPredicate()
-                : arith::invertPredicate(compare.getPredicate())) {
-  case sgt:
-    return excess;
-  case sge:
-    return excess + 1;
-  case slt:
-    return -excess;
-  case sle:
-    return -excess + 1;
-  case ne:
-    if (indices.isNonNegative(excess))
-      return excess;
-    if (indices.isNonNegative(-excess))
-      return -excess;
-    [[fallthrough]];
-  default:
-    return Polynomial::unknown();
-  }
-}
-
 /// If `condition` gives `holds` in one unbroken run of the loop's iterations,
 /// whose start is a constant, that start.
 static std::optional<int64_t> findStartOfRun(Value condition, bool holds,
@@ -78,23 +51,22 @@ static std::optional<int64_t> findStartOfRun(Value condition, bool holds,
       conjuncts.insert_range(both.getOperands());
       continue;
     }
-    auto compare = conjunct.getDefiningOp<arith::CmpIOp>();
-    if (!compare || compare.getLhs().getType().isInteger(1))
+    SmallVector<Polynomial, 2> margins = indices.getMargins(conjunct, holds);
+    if (margins.empty())
       return std::nullopt;
-    Polynomial margin = getMargin(compare, holds, indices);
-    if (!margin.isKnown())
-      return std::nullopt;
-    Polynomial slope = margin.getCofactor(iteration);
-    Polynomial initial = margin.substitute(iteration, 0);
-    if (!slope.isKnown() || indices.getDepth(slope) >= depth ||
-        indices.getDepth(initial) >= depth)
-      return std::nullopt;
-    if (indices.isNonNegative(-slope))
-      continue;
-    if (!slope.asConstant() || !initial.asConstant())
-      return std::nullopt;
-    start = std::max(start, llvm::divideCeilSigned(1 - *initial.asConstant(),
-                                                   *slope.asConstant()));
+    for (const Polynomial &margin : margins) {
+      Polynomial slope = margin.getCofactor(iteration);
+      Polynomial initial = margin.substitute(iteration, 0);
+      if (!slope.isKnown() || indices.getDepth(slope) >= depth ||
+          indices.getDepth(initial) >= depth)
+        return std::nullopt;
+      if (indices.isNonNegative(-slope))
+        continue;
+      if (!slope.asConstant() || !initial.asConstant())
+        return std::nullopt;
+      start = std::max(start, llvm::divideCeilSigned(-*initial.asConstant(),
+                                                     *slope.asConstant()));
+    }
   }
   return start;
 }

@@ -9,8 +9,7 @@
 #ifndef ASCEND_LIB_TRANSFORMS_SYNC_PLAN_H
 #define ASCEND_LIB_TRANSFORMS_SYNC_PLAN_H
 
-#include "ascend/Analysis/Accesses.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "Transforms/Sync/Guards.h"
 
 namespace mlir::ascend::sync {
 
@@ -120,7 +119,7 @@ struct BlockPlan {
 using IdBudget = PerPair<IdSet>;
 
 /// Fills in the flags and barriers of `plan`, whose items are given.
-void solveBlock(KernelAccesses &kernel, BlockPlan &plan,
+void solveBlock(KernelAccesses &kernel, Guards &guards, BlockPlan &plan,
                 const IdBudget &budget);
 
 /// Gives the flags that cross iterations their ids. Where they are too few, it

@@ -24,6 +24,7 @@ private:
   Operation *findContinuingLoop(const BlockPlan &plan);
 
   KernelAccesses &kernel;
+  Guards guards;
   bool scalarWaits;
   std::deque<BlockPlan> plans;
   /// For loops that rotate buffers, or hold loops that do: the most slots.
@@ -32,7 +33,7 @@ private:
 } // namespace
 
 Planner::Planner(KernelAccesses &kernel, bool scalarWaits)
-    : kernel(kernel), scalarWaits(scalarWaits) {
+    : kernel(kernel), guards(kernel.getIndices()), scalarWaits(scalarWaits) {
   for (Storage *storage : kernel.getBuffers()) {
     if (storage->slots == 1 || storage->isRing)
       continue;
@@ -114,7 +115,7 @@ Item Planner::describeRegions(Operation *op, const IdBudget &budget,
   if (auto loop = dyn_cast<scf::ForOp>(op))
     return planBlock({loop.getBody(), loop, nestLevels,
                       std::max<int64_t>(rotating.lookup(op), 1)},
-                     budget, kernel.getIndices().getTripCount(loop).min > 0);
+                     budget, guards.decide(loop) == true);
   if (auto loop = dyn_cast<scf::WhileOp>(op))
     return planBlock({loop.getBeforeBody(), loop}, budget, /*runsOnce=*/true);
 
@@ -191,7 +192,7 @@ Item Planner::planBlock(BlockPlan plan, IdBudget budget, bool runsOnce) {
 
   fenceOff(plan);
   plan.scalarWaits = scalarWaits && isa_and_present<scf::ForOp>(plan.loop);
-  solveBlock(kernel, plan, budget);
+  solveBlock(kernel, guards, plan, budget);
   Item summary = summarize(plan, runsOnce);
   for (Item &item : plan.items)
     item.touches = {};

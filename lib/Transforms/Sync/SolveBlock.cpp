@@ -7,7 +7,6 @@
 // then earlier waits, then later sets; a flag found later can therefore never
 // stand in for an earlier one.
 
-#include "Transforms/Sync/Guards.h"
 #include "Transforms/Sync/Knowledge.h"
 #include "ascend/Analysis/Dependence.h"
 #include "ascend/Hardware/Mapping.h"
@@ -37,7 +36,8 @@ struct Gap {
 
 class Solver {
 public:
-  Solver(KernelAccesses &kernel, BlockPlan &plan, const IdBudget &budget);
+  Solver(KernelAccesses &kernel, Guards &guards, BlockPlan &plan,
+         const IdBudget &budget);
 
   /// Adds to the flags and all-pipe barriers that the plan has. Returns false
   /// if it had to add such a barrier for a later iteration, and must start
@@ -72,6 +72,7 @@ private:
   }
 
   KernelAccesses &kernel;
+  Guards &guards;
   BlockPlan &plan;
   const IdBudget &budget;
   Agenda agenda;
@@ -101,8 +102,9 @@ private:
 };
 } // namespace
 
-Solver::Solver(KernelAccesses &kernel, BlockPlan &plan, const IdBudget &budget)
-    : kernel(kernel), plan(plan), budget(budget), agenda(plan),
+Solver::Solver(KernelAccesses &kernel, Guards &guards, BlockPlan &plan,
+               const IdBudget &budget)
+    : kernel(kernel), guards(guards), plan(plan), budget(budget), agenda(plan),
       size(plan.items.size()), depth(kernel.getIndices().getDepth(plan.block)),
       signals(plan.flags.size()) {
   for (auto &row : busyUntil)
@@ -333,7 +335,7 @@ bool Solver::conflicts(const Source &source, const Touch &touch, int item) {
   Separation separation{plan.block, iteration,
                         iteration && iteration == lastIteration, acrossNest};
   return mayConflict(kernel, first, second, separation) &&
-         mayBothRun(kernel.getIndices(), first.op, second.op, separation) &&
+         guards.mayMeet(first, second, separation) &&
          !comesLateEnough(first, touch, item, separation);
 }
 
@@ -413,7 +415,7 @@ void Solver::addBarriers() {
   }
 }
 
-void sync::solveBlock(KernelAccesses &kernel, BlockPlan &plan,
+void sync::solveBlock(KernelAccesses &kernel, Guards &guards, BlockPlan &plan,
                       const IdBudget &budget) {
   for (unsigned round = 0;; ++round) {
     if (round == maxRounds) {
@@ -422,7 +424,7 @@ void sync::solveBlock(KernelAccesses &kernel, BlockPlan &plan,
       plan.barriers.push_back({std::nullopt, 0});
     }
     size_t given = plan.flags.size();
-    Solver solver(kernel, plan, budget);
+    Solver solver(kernel, guards, plan, budget);
     if (!solver.run()) {
       plan.flags.resize(given);
       continue;
@@ -430,7 +432,7 @@ void sync::solveBlock(KernelAccesses &kernel, BlockPlan &plan,
     if (!numberCarriedFlags(plan, budget))
       continue;
     if (solver.hasGapsAcrossIterations()) {
-      Solver exact(kernel, plan, budget);
+      Solver exact(kernel, guards, plan, budget);
       exact.replay();
       exact.addBarriers();
     } else {

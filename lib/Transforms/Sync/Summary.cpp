@@ -88,7 +88,7 @@ void Run::replay(int iteration) {
         followsFrom.push_back(Touch::never());
       }
       for (Pipe pipe : allPipes)
-        if (iteration && (known & setOf(pipe)))
+        if (iteration && isa<scf::ForOp>(plan.loop) && (known & setOf(pipe)))
           followsFrom[index][pipe] =
               std::min<int>(followsFrom[index][pipe], iteration);
       ++index;
@@ -99,15 +99,17 @@ void Run::replay(int iteration) {
 
 void Run::recordExit(bool runsOnce) {
   // A while loop ends before its body, so what is set after that is not
-  // drained. The test that follows the body has awaited it, though.
+  // drained. Instead its test runs once more, with all its flags and barriers.
   bool isWhile = isa_and_present<scf::WhileOp>(plan.loop);
-  Knowledge atExit = knowledge, afterBody = knowledge;
+  Knowledge atExit = knowledge;
+  if (isWhile)
+    replay(1);
+  Knowledge afterBody = knowledge;
   for (auto [flag, signal] : llvm::zip_equal(plan.flags, signals)) {
-    if (!flag.distance || !isPrimed)
+    if (!flag.distance || !isPrimed ||
+        (isWhile && flag.setAfter + 1 == int(plan.items.size())))
       continue;
-    afterBody.learn(flag.pair.to, signal.front());
-    if (isWhile && flag.setAfter + 1 == int(plan.items.size()))
-      continue;
+    afterBody.learn(flag.pair.to, signal.back());
     atExit.learn(flag.pair.to, signal.front());
     orders[flag.pair.to] |= setOf(flag.pair.from);
   }
