@@ -3,7 +3,6 @@
 
 #include "ascend/Transforms/Stages.h"
 
-#include "Transforms/RefuseFirst.h"
 #include "ascend/Dialect/AscendC/TensorOps.h"
 #include "ascend/Support/Limits.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -15,19 +14,6 @@ using namespace mlir::ascend;
 static constexpr std::array<StringRef, 4> nextStep = {
     "normalize", "plan_memory", "insert_sync", "finalize"};
 
-/// Refuses at the first op to which `findFault` has an objection.
-static DiagnosedSilenceableFailure
-refuseFault(func::FuncOp kernel,
-            function_ref<StringRef(Operation *)> findFault) {
-  return refuseFirst<WalkOrder::PreOrder>(
-      kernel, [&](Operation *op) -> DiagnosedSilenceableFailure {
-        if (StringRef fault = findFault(op); !fault.empty())
-          return emitSilenceableFailure(op)
-                 << "'" << op->getName() << "' " << fault;
-        return DiagnosedSilenceableFailure::success();
-      });
-}
-
 static StringRef findControlFault(Operation *op) {
   if (auto loop = dyn_cast<scf::ForOp>(op))
     return loop.getStep().getType().isInteger(1) ? "cannot count in i1" : "";
@@ -38,19 +24,18 @@ static StringRef findControlFault(Operation *op) {
 }
 
 DiagnosedSilenceableFailure ascend::requireStructured(func::FuncOp kernel) {
-  return refuseFault(kernel, findControlFault);
+  return requireWithinLimits(kernel, findControlFault);
 }
 
 static DiagnosedSilenceableFailure requireForm(func::FuncOp kernel,
                                                Stage stage) {
-  DiagnosedSilenceableFailure result = requireWithinLimits(kernel);
-  if (!result.succeeded() || stage == Stage::None)
-    return result;
+  if (stage == Stage::None)
+    return requireWithinLimits(kernel);
   if (!kernel.getBody().hasOneBlock())
     return emitSilenceableFailure(kernel)
            << "a kernel has one block; use scf.for, scf.if and scf.while";
   SymbolTableCollection symbols;
-  return refuseFault(kernel, [&](Operation *op) -> StringRef {
+  return requireWithinLimits(kernel, [&](Operation *op) -> StringRef {
     if (isa<ascendc::LocalTensorAutoOp>(op))
       return "has no storage; transform.ascend.normalize makes it a buffer";
     if (auto buffer = dyn_cast<BufferOp>(op))

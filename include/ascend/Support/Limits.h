@@ -19,8 +19,11 @@ inline constexpr unsigned maxNestingDepth = 64;
 inline constexpr unsigned maxCallDepth = 64;
 
 /// Refuses if `root`, or a function in it, is past the limits. It stops at the
-/// first op that is, so it is safe on any input.
-DiagnosedSilenceableFailure requireWithinLimits(Operation *root);
+/// first op that is, so it is safe on any input. In the same walk it refuses an
+/// op of which `findFault` has something to say.
+DiagnosedSilenceableFailure
+requireWithinLimits(Operation *root,
+                    function_ref<StringRef(Operation *)> findFault = nullptr);
 
 } // namespace mlir::ascend
 
