@@ -16,13 +16,8 @@ const Facts::Bound *Facts::find(const Term &form) const {
   return nullptr;
 }
 
-static uint64_t getBit(const Atom *symbol) {
-  return uint64_t(1) << symbol->index % 64;
-}
-
 bool Facts::mentions(const Atom *symbol) const {
-  return (symbolBits & getBit(symbol)) &&
-         llvm::any_of(bounds, [&](const Bound &bound) {
+  return mayMention(symbol) && llvm::any_of(bounds, [&](const Bound &bound) {
            return bound.form.mentions(symbol);
          });
 }

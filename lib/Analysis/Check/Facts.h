@@ -22,6 +22,14 @@ public:
   /// The bound that is recorded for exactly this form.
   const Bound *find(const Term &form) const;
   bool mentions(const Atom *symbol) const;
+  /// Two quick tests, which err towards true and false in turn. The second is
+  /// for sorted facts.
+  bool mayMention(const Atom *symbol) const {
+    return symbolBits & getBit(symbol);
+  }
+  bool hasSymbolOutside(const Facts &other) const {
+    return symbolBits & ~other.symbolBits;
+  }
 
   /// Records that `term` lies in `range`. False if that plainly cannot be.
   bool add(const Term &term, Interval range);
@@ -66,6 +74,9 @@ public:
   bool operator==(const Facts &other) const { return bounds == other.bounds; }
 
 private:
+  static uint64_t getBit(const Atom *symbol) {
+    return uint64_t(1) << symbol->index % 64;
+  }
   void noteSymbols(const Term &form);
   void addWhatBothKnow(const Bound &mine, const Facts &other);
   void addLockstep(const Facts &a, const Facts &b);

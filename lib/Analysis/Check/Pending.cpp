@@ -173,6 +173,8 @@ void Pending::changeGuardsOn(History &history, const Atom *symbol,
 void Pending::replace(History &history, const Atom *symbol, const Term &value) {
   History::GuardChanges &changed = history.getReplaced(symbol, value);
   for (Record &record : records) {
+    if (!record.guard->mayMention(symbol))
+      continue;
     auto [entry, isNew] = changed.try_emplace(record.guard, record.guard);
     if (isNew && record.guard->mentions(symbol)) {
       Facts guard = *record.guard;
@@ -219,6 +221,8 @@ static bool covers(const Record &general, const Record &special) {
     return false;
   if (general.guard == special.guard)
     return true;
+  if (general.guard->hasSymbolOutside(*special.guard))
+    return false;
   // Guards are sorted, so one pass finds each form.
   ArrayRef<Facts::Bound> rest = special.guard->getBounds();
   return llvm::all_of(general.guard->getBounds(), [&](const auto &bound) {
@@ -305,7 +309,8 @@ static Record *findPartnerIfCrowded(MutableArrayRef<Record> variants,
 static bool addVariant(History &history, std::vector<Record> &records,
                        size_t first, Record record, Merge merge) {
   MutableArrayRef<Record> variants = MutableArrayRef(records).drop_front(first);
-  if (llvm::any_of(variants,
+  if (llvm::is_contained(variants, record) ||
+      llvm::any_of(variants,
                    [&](const Record &old) { return covers(old, record); }))
     return false;
 
