@@ -284,11 +284,12 @@ Polynomial IndexAnalysis::divide(Derived kind, const Polynomial &dividend,
   AtomInfo &info = atoms.back();
   // Rounding towards zero may round up.
   int64_t excess = roundsDown ? 0 : divisor - 1;
+  info.dividend = dividend;
   if (kind == Derived::Remainder) {
     info.range = {-excess, divisor - 1};
     info.modulus = roundsDown ? divisor : 0;
-    info.dividend = dividend;
   } else {
+    info.divisor = roundsDown ? 0 : divisor;
     info.range = {floorDivide(range.min, divisor),
                   roundsDown || range.max >= 0
                       ? floorDivide(range.max, divisor)
@@ -297,6 +298,20 @@ Polynomial IndexAnalysis::divide(Derived kind, const Polynomial &dividend,
     info.lower.push_back({divisor, dividend - (divisor - 1)});
   }
   return entry->second;
+}
+
+Polynomial IndexAnalysis::assumePositive(const Polynomial &value) {
+  ArrayRef<Polynomial::Term> terms = value.getTerms();
+  if (terms.size() != 1 || !terms[0].isLinear() || terms[0].coefficient < 0 ||
+      value.getConstantTerm() > 0)
+    return value;
+  // A positive quotient has been rounded down.
+  const AtomInfo &info = atoms[terms[0].atoms[0]];
+  return info.divisor
+             ? value.substitute(terms[0].atoms[0],
+                                divide(Derived::Quotient, info.dividend,
+                                       info.divisor, /*roundsDown=*/true))
+             : value;
 }
 
 Polynomial IndexAnalysis::makeExtreme(bool least, const Polynomial &a,
@@ -392,13 +407,17 @@ Atom IndexAnalysis::getIteration(scf::ForOp loop) {
   int64_t trips = getTripCount(loop).max;
   Polynomial span = get(loop.getUpperBound()) - get(loop.getLowerBound());
   int64_t step = get(loop.getStep()).asConstant().value_or(0);
+  SmallVector<Polynomial, 2> spans = {span};
+  if (Polynomial tighter = assumePositive(span); tighter != span)
+    spans.push_back(tighter);
   makeAtom(getDepth(loop.getBody()),
            {0, trips == infinity ? trips : std::max<int64_t>(trips - 1, 0)});
-  if (step > 0 && !span.asConstant() && !loop.getUnsignedCmp()) {
-    std::optional<Polynomial> exact = span.divideExactly(step);
-    atoms.back().upper.push_back(exact ? AtomBound{1, *exact - 1}
-                                       : AtomBound{step, span - 1});
-  }
+  if (step > 0 && !span.asConstant() && !loop.getUnsignedCmp())
+    for (const Polynomial &limit : spans) {
+      std::optional<Polynomial> exact = limit.divideExactly(step);
+      atoms.back().upper.push_back(exact ? AtomBound{1, *exact - 1}
+                                         : AtomBound{step, limit - 1});
+    }
   return iterations[loop] = atoms.size() - 1;
 }
 

@@ -256,6 +256,101 @@ func.func @first_iteration(%p: !ptr, %from: i32, %to: i32)
   return
 }
 
+// The loop runs whenever the branch does, so its wait serves what follows too.
+// Within it, the test that unrolling left always holds.
+// CHECK-LABEL: @implied
+// CHECK:      set_flag s_mte2
+// CHECK-NEXT: scf.for
+// CHECK-NEXT:   wait_flag s_mte2
+// CHECK-NEXT:   data_copy_l2
+// CHECK-NEXT:   set_flag mte2_s
+// CHECK-NEXT:   wait_flag mte2_s
+// CHECK-NEXT:   get_value
+// CHECK-NEXT:   set_flag s_mte2
+// CHECK-NEXT:   set_value
+// CHECK-NEXT: }
+// CHECK-NEXT: wait_flag s_mte2
+// CHECK-NEXT: abs_l2
+func.func @implied(%p: !ptr, %n: i32, %at: ui32)
+    attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c3 = arith.constant 3 : i32
+  %c4 = arith.constant 4 : i32
+  %c64 = arith.constant 64 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 256 : !ub
+  %b = ascend.buffer veccalc bytes 256 : !ub
+  %c = ascend.buffer veccalc bytes 256 : !ub
+  %groups = arith.divsi %n, %c4 : i32
+  %end = arith.muli %groups, %c4 : i32
+  %some = arith.cmpi sgt, %groups, %c0 : i32
+  scf.if %some {
+    ascendc.data_copy_l2 %b, %x, %c64 : !ub, !gm, i32
+    scf.for %i = %c0 to %end step %c4 : i32 {
+      %last = arith.addi %i, %c3 : i32
+      %exists = arith.cmpi slt, %last, %n : i32
+      scf.if %exists {
+        ascendc.data_copy_l2 %a, %x, %c64 : !ub, !gm, i32
+        %value = ascendc.local_tensor.get_value %a, %at : !ub, ui32, f32
+        ascendc.local_tensor.set_value %c, %at, %value : !ub, ui32, f32
+      }
+    }
+    ascendc.abs_l2 %b, %b, %c64 : !ub, !ub, i32
+  }
+  return
+}
+
+// The two sides never run in one launch.
+// CHECK-LABEL: @exclusive
+func.func @exclusive(%p: !ptr, %n: i32, %mode: i1)
+    attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c0 = arith.constant 0 : i32
+  %c64 = arith.constant 64 : i32
+  %one = arith.constant 1.0 : f32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 1024 : !ub
+  %c256 = arith.constant 256 : i32
+  scf.for %i = %c0 to %c256 step %c64 : i32 {
+    %row = ascendc.local_tensor.subindex %a[%i] : !ub, i32, !ub
+    scf.if %mode {
+      ascendc.duplicate_l2 %row, %one, %c64 : !ub, f32, i32
+    } else {
+      %tile = ascendc.global_tensor.subindex %x[%i] : !gm, i32, !gm
+      ascendc.data_copy_l2 %tile, %a, %c64 : !gm, !ub, i32
+    }
+  }
+  return
+}
+
+// The last test of the loop has waited for its last store. The first store lies
+// before all of those.
+// CHECK-LABEL: @while_counter
+// CHECK:      scf.while
+// CHECK:        pipe_barrier pipe_mte3
+// CHECK-NEXT:   scf.condition
+func.func @while_counter(%p: !ptr, %n: i32) attributes {ascendc.global, ascend.stage = "sequential"} {
+  %c64 = arith.constant 64 : i32
+  %c128 = arith.constant 128 : i32
+  %x = ascendc.global_tensor : !gm
+  ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
+  %a = ascend.buffer veccalc bytes 512 : !ub
+  ascendc.data_copy_l2 %x, %a, %c64 : !gm, !ub, i32
+  %end = scf.while (%i = %c64) : (i32) -> i32 {
+    %more = arith.cmpi slt, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^bb0(%i: i32):
+    %tile = ascendc.global_tensor.subindex %x[%i] : !gm, i32, !gm
+    ascendc.data_copy_l2 %tile, %a, %c128 : !gm, !ub, i32
+    %next = arith.addi %i, %c64 : i32
+    scf.yield %next : i32
+  }
+  ascendc.data_copy_l2 %x, %a, %c128 : !gm, !ub, i32
+  return
+}
+
 // CHECK-LABEL: @fence
 // CHECK:      duplicate_l2
 // CHECK-NEXT: pipe_barrier pipe_all

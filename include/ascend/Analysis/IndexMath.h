@@ -36,6 +36,8 @@ struct AtomInfo {
   SmallVector<AtomBound, 0> upper, lower;
   /// Positive if the atom is `dividend mod modulus`.
   int64_t modulus = 0;
+  /// Positive if the atom is `dividend / divisor`, rounded towards zero.
+  int64_t divisor = 0;
   Polynomial dividend;
 };
 
@@ -89,6 +91,8 @@ private:
   Polynomial computeResult(Operation *op);
   Polynomial divide(Derived kind, const Polynomial &dividend, int64_t divisor,
                     bool roundsDown);
+  /// The same value wherever it is positive, perhaps with tighter bounds.
+  Polynomial assumePositive(const Polynomial &value);
   Polynomial choose(Value condition, Value ifTrue, Value ifFalse);
   Polynomial makeExtreme(bool least, const Polynomial &a, const Polynomial &b);
   Interval getPlainRange(const Polynomial &polynomial) const;
