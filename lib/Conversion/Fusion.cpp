@@ -9,6 +9,7 @@
 #include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -112,34 +113,52 @@ void ascend::fuseProducers(RewriterBase &rewriter, Operation *scope) {
   ProducerFusion(rewriter, scope).run();
 }
 
+/// The ops that are to become loops and that feed no other such op, last first.
+static SmallVector<linalg::LinalgOp> findLastStreamed(func::FuncOp function) {
+  SmallVector<linalg::LinalgOp> last;
+  DenseSet<Operation *> feeding;
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (!feeding.contains(op)) {
+      if (!isa<linalg::LinalgOp>(op) || !op->hasAttr(loopTileAttrName))
+        return;
+      last.push_back(cast<linalg::LinalgOp>(op));
+    }
+    for (Value operand : op->getOperands())
+      feeding.insert(operand.getDefiningOp());
+  });
+  return last;
+}
+
+static LogicalResult makeLoops(RewriterBase &rewriter, linalg::LinalgOp op,
+                               Refusal &refuse) {
+  auto sizes = dyn_cast<DenseI64ArrayAttr>(op->removeAttr(loopTileAttrName));
+  if (!sizes || sizes.size() != op.getNumLoops() ||
+      llvm::any_of(sizes.asArrayRef(), [](int64_t size) { return size < 0; }))
+    return refuse(op.getLoc(), "expected " + loopTileAttrName +
+                                   " to hold one size for each loop");
+  scf::SCFTilingOptions options;
+  options.setTileSizes(getAsIndexOpFoldResult(rewriter.getContext(), sizes));
+  FailureOr<scf::SCFTilingResult> tiled = scf::tileUsingSCF(
+      rewriter, cast<TilingInterface>(op.getOperation()), options);
+  if (failed(tiled))
+    return refuse(op.getLoc(), "this op cannot be tiled");
+  rewriter.replaceOp(op, tiled->replacements);
+  if (!tiled->loops.empty())
+    fuseProducers(rewriter, tiled->loops.front());
+  return success();
+}
+
 static LogicalResult stream(RewriterBase &rewriter, func::FuncOp function,
                             Refusal &refuse) {
   // Consumers go first, while their producers are not yet loops.
   while (true) {
     tidy(rewriter, function);
-    linalg::LinalgOp last;
-    function.walk([&](linalg::LinalgOp op) {
-      if (op->hasAttr(loopTileAttrName))
-        last = op;
-    });
-    if (!last)
+    SmallVector<linalg::LinalgOp> last = findLastStreamed(function);
+    if (last.empty())
       return success();
-
-    auto sizes =
-        dyn_cast<DenseI64ArrayAttr>(last->removeAttr(loopTileAttrName));
-    if (!sizes || sizes.size() != last.getNumLoops() ||
-        llvm::any_of(sizes.asArrayRef(), [](int64_t size) { return size < 0; }))
-      return refuse(last.getLoc(), "expected " + loopTileAttrName +
-                                       " to hold one size for each loop");
-    scf::SCFTilingOptions options;
-    options.setTileSizes(getAsIndexOpFoldResult(rewriter.getContext(), sizes));
-    FailureOr<scf::SCFTilingResult> tiled = scf::tileUsingSCF(
-        rewriter, cast<TilingInterface>(last.getOperation()), options);
-    if (failed(tiled))
-      return refuse(last.getLoc(), "this op cannot be tiled");
-    rewriter.replaceOp(last, tiled->replacements);
-    if (!tiled->loops.empty())
-      fuseProducers(rewriter, tiled->loops.front());
+    for (linalg::LinalgOp op : last)
+      if (failed(makeLoops(rewriter, op, refuse)))
+        return failure();
   }
 }
 

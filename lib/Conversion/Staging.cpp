@@ -90,41 +90,43 @@ static bool dependsOn(Operation *later, Operation *earlier) {
   return reached.contains(later);
 }
 
-/// Merges two independent loops with the same bounds, so that the tiles which
-/// they share are loaded and computed once. Returns whether it found any.
-static bool mergeTwoLoops(RewriterBase &rewriter, Block *block) {
-  auto loops = llvm::to_vector(block->getOps<LoopLikeOpInterface>());
-  for (auto [position, later] : llvm::enumerate(loops)) {
-    for (LoopLikeOpInterface earlier : ArrayRef(loops).take_front(position)) {
-      if (earlier->getName() != later->getName() ||
-          !areEqual(*earlier.getLoopLowerBounds(),
-                    *later.getLoopLowerBounds()) ||
-          !areEqual(*earlier.getLoopUpperBounds(),
-                    *later.getLoopUpperBounds()) ||
-          !areEqual(*earlier.getLoopSteps(), *later.getLoopSteps()) ||
-          dependsOn(later, earlier))
-        continue;
-      if (isa<scf::ForOp>(later))
-        fuseIndependentSiblingForLoops(cast<scf::ForOp>(*earlier),
-                                       cast<scf::ForOp>(*later), rewriter);
-      else
-        fuseIndependentSiblingForallLoops(cast<scf::ForallOp>(*earlier),
-                                          cast<scf::ForallOp>(*later),
-                                          rewriter);
-      sortTopologically(block);
-      return true;
-    }
-  }
-  return false;
+static bool canMerge(LoopLikeOpInterface a, LoopLikeOpInterface b) {
+  return a->getName() == b->getName() &&
+         areEqual(*a.getLoopLowerBounds(), *b.getLoopLowerBounds()) &&
+         areEqual(*a.getLoopUpperBounds(), *b.getLoopUpperBounds()) &&
+         areEqual(*a.getLoopSteps(), *b.getLoopSteps()) && !dependsOn(b, a) &&
+         !dependsOn(a, b);
 }
 
-static void mergeLoops(RewriterBase &rewriter, func::FuncOp function) {
-  auto mergeTwo = [&](Block *block) {
-    return mergeTwoLoops(rewriter, block) ? WalkResult::interrupt()
-                                          : WalkResult::advance();
-  };
-  while (function.walk<WalkOrder::PreOrder>(mergeTwo).wasInterrupted())
-    tidy(rewriter, function);
+/// Merges independent loops with the same bounds, so that the tiles which they
+/// share are loaded and computed once. Each merge copies both bodies, so a loop
+/// takes part in one at most. Returns whether there was any.
+static bool mergePairsOfLoops(RewriterBase &rewriter, Block &block) {
+  auto loops = llvm::to_vector(block.getOps<LoopLikeOpInterface>());
+  SmallVector<LoopLikeOpInterface> single;
+  for (LoopLikeOpInterface later : loops) {
+    auto *earlier = llvm::find_if(single, [&](LoopLikeOpInterface other) {
+      return canMerge(other, later);
+    });
+    if (earlier == single.end()) {
+      single.push_back(later);
+      continue;
+    }
+    if (isa<scf::ForOp>(later))
+      fuseIndependentSiblingForLoops(cast<scf::ForOp>(**earlier),
+                                     cast<scf::ForOp>(*later), rewriter);
+    else
+      fuseIndependentSiblingForallLoops(cast<scf::ForallOp>(**earlier),
+                                        cast<scf::ForallOp>(*later), rewriter);
+    single.erase(earlier);
+  }
+  bool merged = single.size() < loops.size();
+  if (merged)
+    sortTopologically(&block);
+  else
+    for (LoopLikeOpInterface loop : loops)
+      merged |= mergePairsOfLoops(rewriter, loop->getRegion(0).front());
+  return merged;
 }
 
 static bool isStored(OpOperand &use) {
@@ -332,8 +334,8 @@ static LogicalResult stage(RewriterBase &rewriter, func::FuncOp function,
     return failure();
   // L0C has room for one product at a time.
   bool isCube = hasContraction(function);
-  if (!isCube)
-    mergeLoops(rewriter, function);
+  while (!isCube && mergePairsOfLoops(rewriter, function.front()))
+    tidy(rewriter, function);
 
   refillAccumulators(rewriter, function);
   if (failed(checkReads(function, refuse)))

@@ -3,6 +3,8 @@
 
 #include "VectorPlanner.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::tiles;
@@ -13,6 +15,8 @@ static constexpr int64_t scalarOpsPerTile = 40, scalarOpsPerInstruction = 3;
 /// Copies of whole rows are kinder to the memory system than the chip's data
 /// shows, so rows are cut only for a gain of more than this factor.
 static constexpr double cutRowsPenalty = 1.1;
+/// Buffers that reuse bytes leave gaps between them.
+static constexpr int64_t packingSlack = 2;
 
 static VectorClass getClass(const Primitive &primitive) {
   Opcode opcode = primitive.instruction.opcode;
@@ -104,6 +108,16 @@ std::optional<double> Planner::estimate(const Schedule &schedule) const {
   Work once;
   SmallVector<Work, 4> works(schedule.phases.size());
   for (auto [phase, work] : llvm::zip_equal(schedule.phases, works)) {
+    // By how much the bytes that can be reused change at each primitive.
+    SmallVector<int64_t> changes(reusesBytes ? phase.primitives.size() + 1 : 0);
+    auto addTemporary = [&](int64_t bytes, size_t first, size_t last) {
+      if (last + 1 >= changes.size()) {
+        temporaryBytes += bytes;
+        return;
+      }
+      changes[first] += bytes;
+      changes[last + 1] -= bytes;
+    };
     for (const Storage &storage : phase.storage) {
       auto [rows, pitch] = getShape(storage.axes);
       int64_t bytes = rows * pitch * storage.bits / 8,
@@ -111,9 +125,10 @@ std::optional<double> Planner::estimate(const Schedule &schedule) const {
       bool isOnce = isInvariant(storage.axes);
       if (isOnce)
         room -= taken;
+      else if (storage.role == Storage::Role::Temporary)
+        addTemporary(taken, storage.first, storage.last);
       else
-        (storage.role == Storage::Role::Temporary ? temporaryBytes
-                                                  : slotBytes) += taken;
+        slotBytes += taken;
       if (storage.role == Storage::Role::Loaded)
         (isOnce ? once : work).load += getTransferCycles(in, bytes);
       if (storage.role == Storage::Role::Stored)
@@ -121,14 +136,17 @@ std::optional<double> Planner::estimate(const Schedule &schedule) const {
     }
     if (temporaryBytes + slotBytes > room)
       return std::nullopt;
-    for (const Primitive *primitive : phase.primitives) {
+    for (auto [position, primitive] : llvm::enumerate(phase.primitives)) {
       if (isSink(*primitive))
         continue;
       if (isInvariant(axes.of(*primitive)))
         room -= addWork(*primitive, once);
       else
-        temporaryBytes += addWork(*primitive, work);
+        addTemporary(addWork(*primitive, work), position, position);
     }
+    std::partial_sum(changes.begin(), changes.end(), changes.begin());
+    if (reusesBytes)
+      temporaryBytes += packingSlack * *llvm::max_element(changes);
   }
 
   double tiles = 1;

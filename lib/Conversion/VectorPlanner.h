@@ -19,6 +19,9 @@ struct Storage {
   Dims axes;
   int64_t bits;
   enum class Role : uint8_t { Loaded, Stored, Temporary } role;
+  /// The positions of the first and the last primitive of its phase that need
+  /// it. If another phase does, `last` is past them all.
+  size_t first, last;
 };
 
 /// What one loop does, or what is done outside all loops.
@@ -32,7 +35,8 @@ struct Phase {
 struct Schedule {
   SmallVector<Phase, 2> phases;
   bool readsInputsAgain = false;
-  /// A reduction that would be repeated for each tile of its consumer.
+  /// A reduction that would be repeated for each tile of its consumer, or
+  /// that comes after too many passes.
   const Primitive *repeated = nullptr;
 };
 
@@ -85,6 +89,8 @@ private:
 
   SmallVector<std::optional<unsigned>> getRowAxes() const;
   Schedule makeSchedule() const;
+  /// The fastest tiles that fit, or none. `obstacle` may be set to the reason.
+  SmallVector<int64_t> search(const Primitive *&obstacle);
   void findStorage(Phase &phase) const;
   /// Returns the bytes of scratch memory that it needs.
   int64_t addWork(const Primitive &primitive, Work &work) const;
@@ -107,6 +113,9 @@ private:
   SmallVector<bool> reduced;
   /// No primitive has two of these.
   Dims columns;
+  /// Whether a temporary may take the bytes of dead ones. That makes pipes wait
+  /// for one another, so it is the last resort.
+  bool reusesBytes = false;
 };
 
 } // namespace mlir::ascend::tiles::planning

@@ -19,6 +19,9 @@ using namespace mlir::ascend;
 using namespace mlir::ascend::tiles;
 using namespace mlir::ascend::tiles::planning;
 
+/// Each pass repeats the work of those before it.
+static constexpr size_t maxPasses = 32;
+
 Planner::Planner(const Axes &axes, SmallVector<const Primitive *> members,
                  const Chip &chip, int64_t cores, int64_t capacity)
     : axes(axes), primitives(std::move(members)), chip(chip), cores(cores),
@@ -128,6 +131,11 @@ Schedule Planner::makeSchedule() const {
       passes[earlier].push_back(primitive);
   }
 
+  if (passes.size() > maxPasses) {
+    schedule.repeated = passes.rbegin()->second.front();
+    return schedule;
+  }
+
   DenseSet<const Primitive *> inLoops;
   for (auto &[position, ends] : passes) {
     Phase &phase = schedule.phases.emplace_back();
@@ -179,11 +187,12 @@ void Planner::findStorage(Phase &phase) const {
   });
 
   DenseMap<Value, size_t> homes;
+  size_t position = 0;
   auto add = [&](const Primitive &primitive, const Indexed &tensor,
                  Storage::Role role) {
     phase.storage.push_back({axes.of(primitive, tensor),
                              tensor.getElementType().getIntOrFloatBitWidth(),
-                             role});
+                             role, position, members.size()});
     return phase.storage.size() - 1;
   };
   for (const Primitive &primitive : members) {
@@ -204,21 +213,23 @@ void Planner::findStorage(Phase &phase) const {
     else
       home = add(primitive, primitive.result, Storage::Role::Stored);
     homes[primitive.op->getResult(0)] = home;
+    ++position;
+  }
+
+  DenseMap<Operation *, size_t> positions;
+  for (auto [index, primitive] : llvm::enumerate(members))
+    positions[primitive.op] = index;
+  // Of the values that share a home, the last one decides.
+  for (const Primitive &primitive : members) {
+    Storage &storage = phase.storage[homes.at(primitive.op->getResult(0))];
+    storage.last = storage.first;
+    for (Operation *user : primitive.op->getUsers())
+      storage.last =
+          std::max(storage.last, positions.lookup_or(user, members.size()));
   }
 }
 
-LogicalResult Planner::run(Refusal &refuse) {
-  if (columns.empty()) {
-    auto *transposing = llvm::find_if(primitives, [](const Primitive *op) {
-      return llvm::any_of(op->operands, [](const Indexed &operand) {
-        return !llvm::is_sorted(operand.dims);
-      });
-    });
-    return refuse(
-        (transposing == primitives.end() ? primitives.back() : *transposing)
-            ->op->getLoc(),
-        "the vector unit cannot transpose the last dimension");
-  }
+SmallVector<int64_t> Planner::search(const Primitive *&obstacle) {
   auto getSizes = [&](unsigned axis, int64_t unit) {
     return getCandidateSizes(extents[axis], unit, capacity / 2, cores);
   };
@@ -233,7 +244,6 @@ LogicalResult Planner::run(Refusal &refuse) {
   // Reading each input once comes before speed.
   std::pair<bool, double> least{true, INFINITY};
   SmallVector<int64_t> best;
-  const Primitive *obstacle = primitives.back();
   for (std::optional<unsigned> rows : getRowAxes()) {
     std::map<Dims, Schedule> schedules;
     for (int64_t height : rows ? getSizes(*rows, 1) : SmallVector<int64_t>{1}) {
@@ -259,6 +269,27 @@ LogicalResult Planner::run(Refusal &refuse) {
         }
       }
     }
+  }
+  return best;
+}
+
+LogicalResult Planner::run(Refusal &refuse) {
+  if (columns.empty()) {
+    auto *transposing = llvm::find_if(primitives, [](const Primitive *op) {
+      return llvm::any_of(op->operands, [](const Indexed &operand) {
+        return !llvm::is_sorted(operand.dims);
+      });
+    });
+    return refuse(
+        (transposing == primitives.end() ? primitives.back() : *transposing)
+            ->op->getLoc(),
+        "the vector unit cannot transpose the last dimension");
+  }
+  const Primitive *obstacle = primitives.back();
+  SmallVector<int64_t> best = search(obstacle);
+  if (best.empty()) {
+    reusesBytes = true;
+    best = search(obstacle);
   }
   if (best.empty())
     return refuse.needsGlobalMemory(

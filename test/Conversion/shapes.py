@@ -24,6 +24,20 @@ def gated(f):
     return f.map("arith.mulf", f.slice(x, (0, 0), (50, 150)), f.slice(x, (0, 150), (50, 150)))
 
 
+def many_norms(f):
+    """Its temporaries fit only if they share bytes."""
+    x = f.input((24, 200))
+    for _ in range(130):
+        x = f.map("arith.subf", f.map("arith.mulf", f.reduce("max", x, 1), 0.01), x)
+    return x
+
+
+def many_moments(f):
+    """An odd number of loops, and of results, become one."""
+    x = f.input((2, 60000))
+    return tuple(f.reduce("add", f.map("arith.maximumf", x, n / 8), 1) for n in range(7))
+
+
 def moments(f, shape, dim):
     x = f.input(shape)
     return f.reduce("add", x, dim), f.reduce("max", f.map("arith.mulf", x, x), dim), relu(f, x)
@@ -123,6 +137,8 @@ TABLE = {
     "masked_rows": masked_rows,
     "squares": squares,
     "much_read": much_read,
+    "many_norms": many_norms,
+    "many_moments": many_moments,
 }
 
 if __name__ == "__main__":

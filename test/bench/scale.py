@@ -102,7 +102,14 @@ def pass_trials(folder):
     for shape in shapes.SHAPES:
         share = 10 if shape is shapes.kernels else 1
         yield Trial("schedule, emit", shape, flags=SCHEDULE, prepare=None, share=share)
-    for shape, share in (shapes.linalg_chain, 1), (shapes.linalg_functions, 10):
+    # Each result and each long sum holds a tile, so only some hundreds of those fit.
+    for shape, share in (
+        (shapes.linalg_chain, 1),
+        (shapes.linalg_norms, 1),
+        (shapes.linalg_functions, 10),
+        (shapes.linalg_results, 100),
+        (shapes.linalg_long_rows, 100),
+    ):
         yield Trial(
             "from-linalg", shape, flags=("--ascend-from-linalg",), prepare=None, share=share
         )

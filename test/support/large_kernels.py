@@ -334,3 +334,62 @@ def linalg_chain(ops):
 
 def linalg_functions(ops):
     return "".join(linalg_function(8, f"kernel{i}") for i in range(max(ops // 27, 1)))
+
+
+def linalg_results(ops):
+    """Each result takes its own op on the same inputs."""
+    count = range(ops // 5)
+    steps = "".join(
+        f"""%c{i} = arith.constant dense<{i + 2}.0> : {TENSOR}
+%r{i} = linalg.mul ins(%x, %c{i} : {TENSOR}, {TENSOR}) outs(%empty : {TENSOR}) -> {TENSOR}
+"""
+        for i in count
+    )
+    types = ", ".join(TENSOR for _ in count)
+    return f"""func.func @kernel(%x: {TENSOR}) -> ({types}) {{
+%empty = tensor.empty() : {TENSOR}
+{steps}return {", ".join(f"%r{i}" for i in count)} : {types}
+}}"""
+
+
+def row_sums(count, columns, get_step, gives_rows):
+    """Steps that each make %v{i + 1}, with the help of a sum over each row of a matrix."""
+    matrix, rows = f"tensor<64x{columns}xf32>", "tensor<64xf32>"
+
+    def sum_rows(i, source):
+        return f"""%sum{i} = linalg.reduce {{ arith.addf }} ins({source} : {matrix})
+  outs(%zeros : {rows}) dimensions = [1]
+"""
+
+    result = rows if gives_rows else matrix
+    return f"""func.func @kernel(%x: {matrix}, %v0: {result}) -> {result} {{
+%matrix = tensor.empty() : {matrix}
+%rows = tensor.empty() : {rows}
+%zeros = arith.constant dense<0.0> : {rows}
+{"".join(get_step(i, matrix, rows, sum_rows) for i in range(count))}return %v{count} : {result}
+}}"""
+
+
+def linalg_norms(ops):
+    """Each step divides the rows of the last by their sums."""
+
+    def normalize(i, matrix, rows, sum_rows):
+        return f"""{sum_rows(i, f"%v{i}")}
+%wide{i} = linalg.broadcast ins(%sum{i} : {rows}) outs(%matrix : {matrix}) dimensions = [1]
+%v{i + 1} = linalg.div ins(%v{i}, %wide{i} : {matrix}, {matrix}) outs(%matrix : {matrix}) -> {matrix}
+"""
+
+    return row_sums(ops // 8, 256, normalize, gives_rows=False)
+
+
+def linalg_long_rows(ops):
+    """Independent sums over rows that do not fit in local memory."""
+
+    def add_moment(i, matrix, rows, sum_rows):
+        return f"""%c{i} = arith.constant dense<{i + 2}.0> : {matrix}
+%m{i} = linalg.max ins(%x, %c{i} : {matrix}, {matrix}) outs(%matrix : {matrix}) -> {matrix}
+{sum_rows(i, f"%m{i}")}
+%v{i + 1} = linalg.add ins(%v{i}, %sum{i} : {rows}, {rows}) outs(%rows : {rows}) -> {rows}
+"""
+
+    return row_sums(ops // 10, 1 << 16, add_moment, gives_rows=True)
