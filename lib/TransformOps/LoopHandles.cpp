@@ -96,7 +96,7 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
     return a.round < b.round;
   });
 
-  std::optional<KernelAccesses> accesses;
+  std::optional<KernelAnalyses> analyses;
   GrowthCounter growth(rewriter);
   auto applyTo = [&](size_t position) -> DiagnosedSilenceableFailure {
     Entry &entry = entries[position];
@@ -106,13 +106,10 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
       return emitSilenceableFailure(entry.loop)
              << "this step has added " << growth.ops
              << " ops already, and a kernel has at most " << maxKernelOps;
-    if (position && entry.round != entries[position - 1].round)
-      accesses.reset();
-    auto kernel = entry.loop->getParentOfType<func::FuncOp>();
-    return step(entry.loop, entry.index, [&]() -> KernelAccesses & {
-      return accesses ? *accesses
-                      : accesses.emplace(kernel, chips[entry.round.first]);
-    });
+    if (!position || entry.round != entries[position - 1].round)
+      analyses.emplace(entry.loop->getParentOfType<func::FuncOp>(),
+                       chips[entry.round.first]);
+    return step(entry.loop, entry.index, *analyses);
   };
   if (!whereLegal)
     return applyToEach(rewriter, state, target, applyTo);
@@ -127,21 +124,45 @@ ascend::applyToLoops(transform::TransformRewriter &rewriter,
 }
 
 DiagnosedSilenceableFailure
-UnrolledLoops::add(scf::ForOp loop, int64_t factor,
-                   function_ref<DiagnosedSilenceableFailure(Unrolled &)> step) {
-  SmallVector<Operation *> inner;
-  loop.getBody()->walk([&](scf::ForOp nested) { inner.push_back(nested); });
-  Unrolled result;
-  DiagnosedSilenceableFailure done = step(result);
-  if (done.succeeded() && !result.remainder && factor > 1)
-    for (SetVector<Operation *> *loops : {&main, &remainder, &changed})
-      for (Operation *nested : inner)
-        loops->remove(nested);
-  if (result.main)
-    main.insert(result.main);
-  if (result.main && factor > 1)
-    changed.insert(result.main);
-  if (result.remainder)
-    remainder.insert(result.remainder);
-  return done;
+ascend::applyWithFactors(Operation *op, IntegerAttr literal, bool whereLegal,
+                         transform::TransformRewriter &rewriter,
+                         transform::TransformResults &results,
+                         transform::TransformState &state, FactorStep step,
+                         SmallVectorImpl<Operation *> *changed) {
+  Value target = op->getOperand(0);
+  SmallVector<int64_t> factors;
+  DiagnosedSilenceableFailure outcome = getCounts(
+      state, op, target, op->getNumOperands() > 1 ? op->getOperand(1) : Value(),
+      literal, factors);
+  if (!outcome.succeeded())
+    return outcome;
+
+  SetVector<Operation *> main, remainders, grouped;
+  auto applyTo = [&](scf::ForOp loop, size_t index, KernelAnalyses &analyses) {
+    SmallVector<Operation *> inner;
+    loop.getBody()->walk([&](scf::ForOp nested) { inner.push_back(nested); });
+    Unrolled made;
+    DiagnosedSilenceableFailure done =
+        step(loop, factors[index], analyses, made);
+    // The inner loops went with the loop's body.
+    if (done.succeeded() && !made.remainder && factors[index] > 1)
+      for (SetVector<Operation *> *loops : {&main, &remainders, &grouped})
+        for (Operation *nested : inner)
+          loops->remove(nested);
+    if (made.main)
+      main.insert(made.main);
+    if (made.main && factors[index] > 1)
+      grouped.insert(made.main);
+    if (made.remainder)
+      remainders.insert(made.remainder);
+    return done;
+  };
+  outcome = applyToLoops(rewriter, state, target, whereLegal, applyTo);
+  if (!outcome.succeeded())
+    return outcome;
+  results.set(op->getResult(0), main);
+  results.set(op->getResult(1), remainders);
+  if (changed)
+    llvm::append_range(*changed, grouped);
+  return outcome;
 }

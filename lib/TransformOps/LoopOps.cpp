@@ -17,86 +17,37 @@ using namespace mlir::transform;
 #define GET_OP_CLASSES
 #include "ascend/TransformOps/LoopOps.cpp.inc"
 
-using SurveyedStep = function_ref<DiagnosedSilenceableFailure(
-    scf::ForOp loop, size_t index, SurveyGetter getSurvey)>;
-
-/// `applyToLoops`, with one survey for each analysis that it makes.
-static DiagnosedSilenceableFailure
-applyToSurveyedLoops(TransformRewriter &rewriter, TransformState &state,
-                     Value target, bool whereLegal, SurveyedStep step) {
-  std::optional<BufferSurvey> survey;
-  std::pair<Operation *, int> surveyed;
-  return applyToLoops(rewriter, state, target, whereLegal,
-                      [&](scf::ForOp loop, size_t index,
-                          function_ref<KernelAccesses &()> getAccesses) {
-                        return step(loop, index, [&]() -> const BufferSurvey & {
-                          std::pair<Operation *, int> round = {loop, 0};
-                          for (; !isa<func::FuncOp>(round.first);
-                               ++round.second)
-                            round.first = round.first->getParentOp();
-                          if (std::exchange(surveyed, round) != round)
-                            survey.emplace(getAccesses());
-                          return *survey;
-                        });
-                      });
-}
-
-template <typename OpType, typename Step>
-static DiagnosedSilenceableFailure
-applyRetiling(OpType op, TransformRewriter &rewriter, TransformResults &results,
-              TransformState &state, Step retile) {
-  SmallVector<int64_t> factors;
-  DiagnosedSilenceableFailure outcome =
-      getCounts(state, op, op.getTarget(), op.getFactor(),
-                op.getStaticFactorAttr(), factors);
-  if (!outcome.succeeded())
-    return outcome;
-
-  UnrolledLoops loops;
-  outcome = applyToSurveyedLoops(
-      rewriter, state, op.getTarget(), op.getWhereLegal(),
-      [&](scf::ForOp loop, size_t index, SurveyGetter getSurvey) {
-        return loops.add(loop, factors[index], [&](Unrolled &result) {
-          return retile(getSurvey, loop, factors[index], result);
-        });
-      });
-  if (outcome.succeeded()) {
-    results.set(op->getResult(0), loops.main);
-    results.set(op->getResult(1), loops.remainder);
-  }
-  return outcome;
-}
-
 DiagnosedSilenceableFailure CoarsenOp::apply(TransformRewriter &rewriter,
                                              TransformResults &results,
                                              TransformState &state) {
-  return applyRetiling(*this, rewriter, results, state,
-                       [&](SurveyGetter getSurvey, scf::ForOp loop,
-                           int64_t factor, Unrolled &result) {
-                         return coarsen(rewriter, getSurvey, loop, factor,
-                                        /*mustFit=*/getWhereLegal(), result);
-                       });
+  return applyWithFactors(*this, getStaticFactorAttr(), getWhereLegal(),
+                          rewriter, results, state,
+                          [&](scf::ForOp loop, int64_t factor,
+                              KernelAnalyses &analyses, Unrolled &made) {
+                            return coarsen(rewriter, analyses, loop, factor,
+                                           /*mustFit=*/getWhereLegal(), made);
+                          });
 }
 
 DiagnosedSilenceableFailure SplitOp::apply(TransformRewriter &rewriter,
                                            TransformResults &results,
                                            TransformState &state) {
-  return applyRetiling(*this, rewriter, results, state,
-                       [&](SurveyGetter getSurvey, scf::ForOp loop,
-                           int64_t factor, Unrolled &result) {
-                         return split(rewriter, getSurvey, loop, factor,
-                                      result);
-                       });
+  return applyWithFactors(
+      *this, getStaticFactorAttr(), getWhereLegal(), rewriter, results, state,
+      [&](scf::ForOp loop, int64_t factor, KernelAnalyses &analyses,
+          Unrolled &made) {
+        return split(rewriter, analyses, loop, factor, made);
+      });
 }
 
 DiagnosedSilenceableFailure HoistOp::apply(TransformRewriter &rewriter,
                                            TransformResults &,
                                            TransformState &state) {
-  return applyToSurveyedLoops(
-      rewriter, state, getTarget(), getWhereLegal(),
-      [&](scf::ForOp loop, size_t, SurveyGetter getSurvey) {
-        return hoist(rewriter, getSurvey(), loop, /*mustFit=*/getWhereLegal());
-      });
+  return applyToLoops(rewriter, state, getTarget(), getWhereLegal(),
+                      [&](scf::ForOp loop, size_t, KernelAnalyses &analyses) {
+                        return hoist(rewriter, analyses.getSurvey(), loop,
+                                     /*mustFit=*/getWhereLegal());
+                      });
 }
 
 DiagnosedSilenceableFailure PeelOp::apply(TransformRewriter &rewriter,
@@ -108,11 +59,10 @@ DiagnosedSilenceableFailure PeelOp::apply(TransformRewriter &rewriter,
                 getStaticIterationsAttr(), counts);
   if (!read.succeeded())
     return read;
-  return applyToLoops(
-      rewriter, state, getTarget(), getWhereLegal(),
-      [&](scf::ForOp loop, size_t index, function_ref<KernelAccesses &()>) {
-        return peel(rewriter, loop, counts[index], getBack());
-      });
+  return applyToLoops(rewriter, state, getTarget(), getWhereLegal(),
+                      [&](scf::ForOp loop, size_t index, KernelAnalyses &) {
+                        return peel(rewriter, loop, counts[index], getBack());
+                      });
 }
 
 /// Groups the loops of `chosen` in one kernel, and rewrites them once no more

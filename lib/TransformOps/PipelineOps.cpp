@@ -78,50 +78,34 @@ static bool hasTwoComputingOps(KernelAccesses &kernel, scf::ForOp loop) {
       });
 }
 
-template <typename OpType>
-static DiagnosedSilenceableFailure
-applyUnrolling(OpType op, TransformRewriter &rewriter,
-               TransformResults &results, TransformState &state) {
-  constexpr bool interleaves = std::is_same_v<OpType, InterleaveOp>;
-  SmallVector<int64_t> factors;
-  DiagnosedSilenceableFailure outcome =
-      getCounts(state, op, op.getTarget(), op.getFactor(),
-                op.getStaticFactorAttr(), factors);
-  if (!outcome.succeeded())
-    return outcome;
-
-  UnrolledLoops loops;
-  outcome = applyToLoops(
-      rewriter, state, op.getTarget(), op.getWhereLegal(),
-      [&](scf::ForOp loop, size_t index,
-          function_ref<KernelAccesses &()> getAccesses) {
-        if (interleaves && op.getWhereLegal() && factors[index] > 1 &&
-            !hasTwoComputingOps(getAccesses(), loop))
-          return DiagnosedSilenceableFailure(
-              emitSilenceableFailure(loop)
-              << "it has no vector ops to interleave");
-        return loops.add(loop, factors[index], [&](Unrolled &result) {
-          return unroll(rewriter, loop, factors[index], result);
-        });
-      });
-  if (!outcome.succeeded())
-    return outcome;
-  results.set(op->getResult(0), loops.main);
-  results.set(op->getResult(1), loops.remainder);
-  return reorderWithin(rewriter, interleaves ? loops.changed.getArrayRef()
-                                             : ArrayRef<Operation *>());
-}
-
 DiagnosedSilenceableFailure UnrollOp::apply(TransformRewriter &rewriter,
                                             TransformResults &results,
                                             TransformState &state) {
-  return applyUnrolling(*this, rewriter, results, state);
+  return applyWithFactors(
+      *this, getStaticFactorAttr(), getWhereLegal(), rewriter, results, state,
+      [&](scf::ForOp loop, int64_t factor, KernelAnalyses &, Unrolled &made) {
+        return unroll(rewriter, loop, factor, made);
+      });
 }
 
 DiagnosedSilenceableFailure InterleaveOp::apply(TransformRewriter &rewriter,
                                                 TransformResults &results,
                                                 TransformState &state) {
-  return applyUnrolling(*this, rewriter, results, state);
+  SmallVector<Operation *> unrolled;
+  DiagnosedSilenceableFailure outcome = applyWithFactors(
+      *this, getStaticFactorAttr(), getWhereLegal(), rewriter, results, state,
+      [&](scf::ForOp loop, int64_t factor, KernelAnalyses &analyses,
+          Unrolled &made) -> DiagnosedSilenceableFailure {
+        if (getWhereLegal() && factor > 1 &&
+            !hasTwoComputingOps(analyses.getAccesses(), loop))
+          return emitSilenceableFailure(loop)
+                 << "it has no vector ops to interleave";
+        return unroll(rewriter, loop, factor, made);
+      },
+      &unrolled);
+  if (!outcome.succeeded())
+    return outcome;
+  return reorderWithin(rewriter, unrolled);
 }
 
 DiagnosedSilenceableFailure UnrollFullyOp::apply(TransformRewriter &rewriter,
@@ -133,14 +117,14 @@ DiagnosedSilenceableFailure UnrollFullyOp::apply(TransformRewriter &rewriter,
                 limits, /*least=*/0);
   if (!read.succeeded())
     return read;
-  return applyToLoops(
-      rewriter, state, getTarget(), /*whereLegal=*/true,
-      [&](scf::ForOp loop, size_t index, function_ref<KernelAccesses &()>) {
-        std::optional<APInt> trips = loop.getStaticTripCount();
-        if (!trips || trips->isZero() || trips->ugt(limits[index]))
-          return DiagnosedSilenceableFailure::success();
-        return unrollFully(rewriter, loop);
-      });
+  return applyToLoops(rewriter, state, getTarget(), /*whereLegal=*/true,
+                      [&](scf::ForOp loop, size_t index, KernelAnalyses &) {
+                        std::optional<APInt> trips = loop.getStaticTripCount();
+                        if (!trips || trips->isZero() ||
+                            trips->ugt(limits[index]))
+                          return DiagnosedSilenceableFailure::success();
+                        return unrollFully(rewriter, loop);
+                      });
 }
 
 LogicalResult PipelineOp::verify() {
@@ -183,23 +167,23 @@ DiagnosedSilenceableFailure PipelineOp::apply(TransformRewriter &rewriter,
     if (!read.succeeded())
       return read;
   }
-  return applyToLoops(rewriter, state, getTarget(), getWhereLegal(),
-                      [&](scf::ForOp loop, size_t index,
-                          function_ref<KernelAccesses &()> getAccesses) {
-                        PipelineRequest request{.isUpperLimit = true};
-                        if (getStages())
-                          request = requestStages(*getStages());
-                        else
-                          request.leads[Pipe::MTE2] = distances[index];
-                        if (*llvm::max_element(request.leads) == 0)
-                          return DiagnosedSilenceableFailure::success();
-                        PipelinePlan plan;
-                        DiagnosedSilenceableFailure planned =
-                            planPipeline(getAccesses(), loop, request, plan);
-                        if (planned.succeeded())
-                          expandPipeline(rewriter, plan);
-                        return planned;
-                      });
+  return applyToLoops(
+      rewriter, state, getTarget(), getWhereLegal(),
+      [&](scf::ForOp loop, size_t index, KernelAnalyses &analyses) {
+        PipelineRequest request{.isUpperLimit = true};
+        if (getStages())
+          request = requestStages(*getStages());
+        else
+          request.leads[Pipe::MTE2] = distances[index];
+        if (*llvm::max_element(request.leads) == 0)
+          return DiagnosedSilenceableFailure::success();
+        PipelinePlan plan;
+        DiagnosedSilenceableFailure planned =
+            planPipeline(analyses.getAccesses(), loop, request, plan);
+        if (planned.succeeded())
+          expandPipeline(rewriter, plan);
+        return planned;
+      });
 }
 
 void ascend::registerPipelineOps(DialectRegistry &registry) {

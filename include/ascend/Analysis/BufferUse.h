@@ -49,6 +49,26 @@ private:
   PerMemory<std::vector<int64_t>> profiles;
 };
 
+/// The analyses of one kernel, each made when a step first asks for it.
+class KernelAnalyses {
+public:
+  KernelAnalyses(func::FuncOp kernel, const Chip &chip)
+      : kernel(kernel), chip(chip) {}
+
+  KernelAccesses &getAccesses() {
+    return accesses ? *accesses : accesses.emplace(kernel, chip);
+  }
+  const BufferSurvey &getSurvey() {
+    return survey ? *survey : survey.emplace(getAccesses());
+  }
+
+private:
+  func::FuncOp kernel;
+  const Chip &chip;
+  std::optional<KernelAccesses> accesses;
+  std::optional<BufferSurvey> survey;
+};
+
 } // namespace mlir::ascend
 
 #endif // ASCEND_ANALYSIS_BUFFERUSE_H

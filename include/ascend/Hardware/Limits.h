@@ -10,6 +10,8 @@ namespace mlir::ascend {
 
 /// The rows of one DataCopy or DataCopyPad.
 inline constexpr int64_t maxCopyRows = 4095;
+/// The columns of one Fixpipe.
+inline constexpr int64_t maxFixpipeColumns = 4095;
 /// The blocks between two repeats of an elementwise instruction.
 inline constexpr int64_t maxRepeatStride = 255;
 /// The elements between two rows of a matrix that is copied into fractals.

@@ -4,7 +4,7 @@
 #ifndef ASCEND_TRANSFORMOPS_LOOPHANDLES_H
 #define ASCEND_TRANSFORMOPS_LOOPHANDLES_H
 
-#include "ascend/Analysis/Accesses.h"
+#include "ascend/Analysis/BufferUse.h"
 #include "ascend/TransformOps/Common.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -12,11 +12,10 @@ namespace mlir::ascend {
 
 struct Unrolled;
 
-/// `getAccesses` describes the loop and all that is in or around it. `index` is
+/// `analyses` describe the loop and all that is in or around it. `index` is
 /// the loop's place among the handle's distinct ops.
 using LoopStep = function_ref<DiagnosedSilenceableFailure(
-    scf::ForOp loop, size_t index,
-    function_ref<KernelAccesses &()> getAccesses)>;
+    scf::ForOp loop, size_t index, KernelAnalyses &analyses)>;
 
 /// Applies `step` to the loops of `target`, inner ones first. A kernel is
 /// analysed once for each depth, so a step may change only its own loop and add
@@ -27,17 +26,18 @@ DiagnosedSilenceableFailure applyToLoops(transform::TransformRewriter &rewriter,
                                          Value target, bool whereLegal,
                                          LoopStep step);
 
-/// The loops that a step makes of those of a handle, for its two results.
-struct UnrolledLoops {
-  /// Runs `step` on `loop`. The inner loops that it erases are forgotten.
-  DiagnosedSilenceableFailure
-  add(scf::ForOp loop, int64_t factor,
-      function_ref<DiagnosedSilenceableFailure(Unrolled &)> step);
+using FactorStep = function_ref<DiagnosedSilenceableFailure(
+    scf::ForOp loop, int64_t factor, KernelAnalyses &analyses, Unrolled &made)>;
 
-  SetVector<Operation *> main, remainder;
-  /// Those of `main` whose factor is more than 1.
-  SetVector<Operation *> changed;
-};
+/// `applyToLoops` for an op whose operands are loops and a factor, and whose
+/// results are the main loops and the remainders. `changed` gets the main loops
+/// whose factor is more than 1.
+DiagnosedSilenceableFailure
+applyWithFactors(Operation *op, IntegerAttr literal, bool whereLegal,
+                 transform::TransformRewriter &rewriter,
+                 transform::TransformResults &results,
+                 transform::TransformState &state, FactorStep step,
+                 SmallVectorImpl<Operation *> *changed = nullptr);
 
 /// Silences a refusal, and says in a remark that the loop is left alone.
 void explainRefusal(scf::ForOp loop, DiagnosedSilenceableFailure refusal);

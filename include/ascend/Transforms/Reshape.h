@@ -10,20 +10,17 @@
 
 namespace mlir::ascend {
 
-/// Gives the survey of the kernel, which a factor of one does not need.
-using SurveyGetter = function_ref<const BufferSurvey &()>;
-
 /// Makes a loop that takes `factor` tiles as one, then one for the rest. With
 /// `mustFit`, it refuses if the larger buffers might not fit.
 DiagnosedSilenceableFailure coarsen(RewriterBase &rewriter,
-                                    SurveyGetter getSurvey, scf::ForOp loop,
+                                    KernelAnalyses &analyses, scf::ForOp loop,
                                     int64_t factor, bool mustFit,
                                     Unrolled &result);
 
 /// Takes each tile in `factor` pieces. The main loop of the result is the new
 /// loop over pieces; a ragged last tile is left to the remainder.
 DiagnosedSilenceableFailure split(RewriterBase &rewriter,
-                                  SurveyGetter getSurvey, scf::ForOp loop,
+                                  KernelAnalyses &analyses, scf::ForOp loop,
                                   int64_t factor, Unrolled &result);
 
 /// Moves what every iteration loads, fills or computes alike before the loop.

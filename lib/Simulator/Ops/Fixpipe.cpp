@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Simulator/Ops/Common.h"
+#include "ascend/Hardware/Limits.h"
 
 #include <cstring>
 
@@ -11,7 +12,7 @@ using namespace mlir::ascend::sim;
 
 using ascendc::QuantMode;
 
-static constexpr int64_t maxColumns = 4095, resultBytes = 4;
+static constexpr int64_t resultBytes = 4;
 
 namespace {
 /// What a `QuantMode` does.
@@ -69,10 +70,10 @@ static std::optional<Conversion> getConversion(QuantMode mode,
 /// fractals too: Ascend C's own check does so only where the result keeps them.
 bool Store::checkColumns(Core &core) const {
   int64_t unit = isRowMajor ? 1 : splits ? fractalRows / 2 : fractalRows;
-  if (columns > maxColumns)
+  if (columns > maxFixpipeColumns)
     core.fault(FindingKind::OutOfBounds, "nSize is " + Twine(columns) +
                                              ", but at most " +
-                                             Twine(maxColumns));
+                                             Twine(maxFixpipeColumns));
   else if (columns % unit)
     core.fault(FindingKind::Misaligned,
                "nSize is " + Twine(columns) +

@@ -9,14 +9,14 @@ using namespace mlir;
 using namespace mlir::ascend;
 
 DiagnosedSilenceableFailure ascend::coarsen(RewriterBase &rewriter,
-                                            SurveyGetter getSurvey,
+                                            KernelAnalyses &analyses,
                                             scf::ForOp loop, int64_t factor,
                                             bool mustFit, Unrolled &result) {
   DiagnosedSilenceableFailure allowed = requireCountable(loop, "coarsen");
   if (!allowed.succeeded())
     return allowed;
   if (factor == 1 ||
-      getSurvey().getKernel().getIndices().getTripCount(loop).max < factor) {
+      analyses.getAccesses().getIndices().getTripCount(loop).max < factor) {
     result = factor == 1 ? Unrolled{loop, nullptr} : Unrolled{nullptr, loop};
     return allowed;
   }
@@ -24,7 +24,7 @@ DiagnosedSilenceableFailure ascend::coarsen(RewriterBase &rewriter,
   if (!allowed.succeeded())
     return allowed;
 
-  const BufferSurvey &survey = getSurvey();
+  const BufferSurvey &survey = analyses.getSurvey();
   Widening widening(survey, loop);
   allowed = widening.plan(factor);
   if (!allowed.succeeded())

@@ -204,7 +204,7 @@ Unrolled Splitting::rewrite(RewriterBase &rewriter) {
 }
 
 DiagnosedSilenceableFailure ascend::split(RewriterBase &rewriter,
-                                          SurveyGetter getSurvey,
+                                          KernelAnalyses &analyses,
                                           scf::ForOp loop, int64_t factor,
                                           Unrolled &result) {
   DiagnosedSilenceableFailure allowed = requireCountable(loop, "split");
@@ -214,7 +214,7 @@ DiagnosedSilenceableFailure ascend::split(RewriterBase &rewriter,
     result = {nullptr, loop};
     return allowed;
   }
-  Splitting splitting(getSurvey(), loop);
+  Splitting splitting(analyses.getSurvey(), loop);
   allowed = splitting.plan(factor);
   if (allowed.succeeded())
     result = splitting.rewrite(rewriter);
