@@ -152,12 +152,16 @@ void KernelAccesses::describe(Operation *op) {
                 : Interval::point(0);
   };
   result.isSelfOrdering = getRange(behavior.selfOrdering).min > 0;
+  // A library call that skips a flag has returned early.
+  size_t certainSteps = behavior.steps.size();
   for (const Step &step : behavior.steps) {
     Interval work = getRange(step.work);
     int64_t cycles =
         work.max < INT32_MAX ? work.max / step.workPerCycle : unboundedCycles;
     // A flag or barrier that may be skipped orders nothing, but keeps its `to`.
     bool certain = !step.work || work.min > 0;
+    if (!certain && step.kind == Step::Kind::Flag)
+      certainSteps = std::min(certainSteps, result.steps.size());
     result.steps.push_back({certain ? step.kind : Step::Kind::Work, step.pipe,
                             step.kind == Step::Kind::Flag ? step.to : step.pipe,
                             std::max(cycles, step.minCycles), step.latency});
@@ -165,6 +169,8 @@ void KernelAccesses::describe(Operation *op) {
   result.accesses.reserve(behavior.accesses.size());
   for (const Access &access : behavior.accesses)
     resolve(op, access, symbols, result);
+  for (ByteAccess &access : result.accesses)
+    access.exact &= access.step <= certainSteps;
 
   // An effect that no model explains keeps its place among all the others.
   if (result.accesses.empty() &&

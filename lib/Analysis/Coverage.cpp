@@ -27,8 +27,7 @@ static bool isWithin(Operation *op, Block *block) {
 
 static void record(IndexAnalysis &indices, const ByteAccess &write, Block *home,
                    SmallVectorImpl<Written> &written) {
-  if (!write.writes || !write.exact || write.scratch ||
-      !write.repetitions.empty())
+  if (!write.writes || !write.exact || !write.repetitions.empty())
     return;
   Written piece{write.offset, write.offset + write.bytes, write.op->getBlock()};
   written.push_back(piece);

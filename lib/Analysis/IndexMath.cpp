@@ -100,53 +100,50 @@ Polynomial IndexAnalysis::compute(Value value) {
   return makeAtom(depth, getRange(ifTrue).join(getRange(ifFalse)));
 }
 
-Polynomial IndexAnalysis::computeArgument(BlockArgument argument) {
-  Operation *owner = argument.getOwner()->getParentOp();
-  if (auto loop = dyn_cast<scf::WhileOp>(owner))
-    return computeArgument(loop, argument);
-  auto loop = dyn_cast<scf::ForOp>(owner);
-  if (!loop)
-    return Polynomial::unknown();
-  Polynomial iteration = Polynomial::of(getIteration(loop));
-  if (argument == loop.getInductionVar())
-    return get(loop.getLowerBound()) + get(loop.getStep()) * iteration;
+/// What a while loop's test hands to the body as `value`, or else `value`.
+static Value getForwarded(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  auto loop = argument
+                  ? dyn_cast<scf::WhileOp>(argument.getOwner()->getParentOp())
+                  : nullptr;
+  return loop && argument.getOwner() == loop.getAfterBody()
+             ? loop.getConditionOp().getArgs()[argument.getArgNumber()]
+             : value;
+}
 
+Polynomial IndexAnalysis::computeArgument(BlockArgument argument) {
+  if (Value forwarded = getForwarded(argument); forwarded != argument)
+    return get(forwarded);
+  Operation *owner = argument.getOwner()->getParentOp();
+  if (!isa<scf::ForOp, scf::WhileOp>(owner))
+    return Polynomial::unknown();
+  auto counted = dyn_cast<scf::ForOp>(owner);
+  if (!counted && !iterations.contains(owner)) {
+    makeAtom(getDepth(argument.getOwner()), {0, infinity});
+    iterations[owner] = atoms.size() - 1;
+  }
+  Polynomial iteration =
+      Polynomial::of(counted ? getIteration(counted) : iterations[owner]);
+  if (counted && argument == counted.getInductionVar())
+    return get(counted.getLowerBound()) + get(counted.getStep()) * iteration;
+
+  auto loop = cast<LoopLikeOpInterface>(owner);
   Value next = loop.getTiedLoopYieldedValue(argument)->get();
   auto sum = next.getDefiningOp<arith::AddIOp>();
-  if (!sum || sum.getLhs() != argument ||
+  if (!sum || getForwarded(sum.getLhs()) != argument ||
       !(loop.isDefinedOutsideOfLoop(sum.getRhs()) ||
         matchPattern(sum.getRhs(), m_Constant())))
     return Polynomial::unknown();
-  return get(loop.getTiedLoopInit(argument)->get()) +
+  return get(loop.getInits()[argument.getArgNumber() - bool(counted)]) +
          get(sum.getRhs()) * iteration;
-}
-
-Polynomial IndexAnalysis::computeArgument(scf::WhileOp loop,
-                                          BlockArgument argument) {
-  auto getForwarded = [&](Value value) {
-    auto inBody = dyn_cast<BlockArgument>(value);
-    return inBody && inBody.getOwner() == loop.getAfterBody()
-               ? loop.getConditionOp().getArgs()[inBody.getArgNumber()]
-               : value;
-  };
-  if (Value forwarded = getForwarded(argument); forwarded != argument)
-    return get(forwarded);
-
-  unsigned index = argument.getArgNumber();
-  auto sum = loop.getYieldOp().getOperand(index).getDefiningOp<arith::AddIOp>();
-  if (!sum || getForwarded(sum.getLhs()) != argument ||
-      !matchPattern(sum.getRhs(), m_Constant()))
-    return Polynomial::unknown();
-  return get(loop.getInits()[index]) +
-         get(sum.getRhs()) *
-             makeAtom(getDepth(argument.getOwner()), {0, infinity});
 }
 
 Polynomial IndexAnalysis::computeResult(Operation *op) {
   auto operand = [&](unsigned index) { return get(op->getOperand(index)); };
   auto divideBy = [&](Derived kind, bool roundsDown, int64_t bias = 0) {
     Polynomial dividend = operand(0), divisor = operand(1);
-    if (std::optional<Polynomial> exact = dividend.divideExactly(divisor))
+    if (std::optional<Polynomial> exact = dividend.divideExactly(divisor);
+        exact && (!bias || isNonNegative(dividend)))
       return kind == Derived::Quotient ? *exact : 0;
     int64_t constant = divisor.asConstant().value_or(0);
     // Dividing by any positive number leads towards zero.
@@ -191,8 +188,9 @@ Polynomial IndexAnalysis::computeResult(Operation *op) {
       .Case([&](arith::FloorDivSIOp) {
         return divideBy(Derived::Quotient, true);
       })
+      // In Ascend C it is (a + b - 1) / b.
       .Case([&](arith::CeilDivSIOp) {
-        return divideBy(Derived::Quotient, true, 1);
+        return divideBy(Derived::Quotient, false, 1);
       })
       .Case([&](arith::DivUIOp) {
         return ifNonNegative(divideBy(Derived::Quotient, true));

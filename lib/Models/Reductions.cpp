@@ -86,7 +86,7 @@ void Tree::describe(Describer &d) const {
   result.exactIf(withIndex.getConstant() && !runs.is(0));
 
   if (!byScalar)
-    d.write(dst, result).alignment = size;
+    d.write(dst, Bytes(result).exactIf(runs.isPositive())).alignment = size;
   bool byVector = isSum ? (laterRepeats - 1).isPositive()
                         : withIndex.is(1) && repeats.is(1);
   // Where the operands leave it open, this is positive if the scalar unit

@@ -103,6 +103,7 @@ TensorOperand Compiler::takeTensor(std::optional<Memory> memory) {
                                   getName(*actual) + ", not in " +
                                   getName(*memory));
   memories[reg] = actual;
+  program.usesUB |= actual == Memory::UB;
   return {reg, getType(type ? type.getElementType() : Type()), *actual, index};
 }
 

@@ -292,10 +292,11 @@ LogicalResult ascend::saveOutputs(const Launch &launch, StringRef directory,
   if (std::error_code error = llvm::sys::fs::create_directories(directory))
     return emitError() << "cannot make the directory '" << directory
                        << "': " << error.message();
+  StagedFiles files(emitError);
   for (const LaunchArgument &argument : launch.arguments)
     if (argument.isOutput() &&
-        failed(writeFile(getPath(directory, argument),
-                         toNpy(launch.getArray(argument)), emitError)))
+        failed(files.add(getPath(directory, argument),
+                         toNpy(launch.getArray(argument)))))
       return failure();
-  return success();
+  return files.commit();
 }

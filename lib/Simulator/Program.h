@@ -93,7 +93,7 @@ struct Program {
 
   /// The ops whose values are known, but not their cost.
   llvm::SetVector<OperationName> unmodelled;
-  bool usesCube = false, usesAtomics = false;
+  bool usesCube = false, usesUB = false, usesAtomics = false;
   /// Whether it still awaits synchronization, and so runs in program order.
   bool isSequential = false;
 

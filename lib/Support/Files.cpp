@@ -4,7 +4,6 @@
 #include "ascend/Support/Files.h"
 
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
@@ -25,16 +24,22 @@ static std::error_code writeInPlace(StringRef path, StringRef contents) {
   return error ? error : put(os, contents);
 }
 
-static std::error_code replace(StringRef path, StringRef contents) {
-  return llvm::errorToErrorCode(llvm::writeToOutput(path, [&](raw_ostream &os) {
-    // A named file is always written through a descriptor.
-    return llvm::errorCodeToError(
-        put(static_cast<llvm::raw_fd_ostream &>(os), contents));
-  }));
+std::error_code
+ascend::StagedFiles::stage(StringRef target, StringRef contents,
+                           std::optional<fs::perms> permissions) {
+  llvm::Expected<fs::TempFile> file =
+      fs::TempFile::create(target + ".temp-%%%%%%");
+  if (!file)
+    return llvm::errorToErrorCode(file.takeError());
+  int descriptor = staged.emplace_back(target, std::move(*file)).second.FD;
+  llvm::raw_fd_ostream os(descriptor, /*shouldClose=*/false);
+  std::error_code error = put(os, contents);
+  return error || !permissions ? error
+                               : fs::setPermissions(descriptor, *permissions);
 }
 
 /// A rename would put a new file in the place of a link, a pipe or a device.
-static std::error_code writeAnywhere(StringRef path, StringRef contents) {
+std::error_code ascend::StagedFiles::write(StringRef path, StringRef contents) {
   fs::file_status old, standardOutput;
   bool exists = !fs::status(path, old);
   if (path == "-" || (exists && !fs::status(fileno(stdout), standardOutput) &&
@@ -43,22 +48,46 @@ static std::error_code writeAnywhere(StringRef path, StringRef contents) {
   if (exists ? !fs::is_regular_file(old) : fs::is_symlink_file(path))
     return writeInPlace(path, contents);
   if (!exists)
-    return replace(path, contents);
+    return stage(path, contents, std::nullopt);
 
   SmallString<128> target;
   std::error_code error = fs::access(path, fs::AccessMode::Write);
   if (!error)
     error = fs::real_path(path, target);
-  if (!error)
-    error = replace(target, contents);
-  return error ? error : fs::setPermissions(target, old.permissions());
+  return error ? error : stage(target, contents, old.permissions());
+}
+
+LogicalResult ascend::StagedFiles::report(StringRef path,
+                                          std::error_code error) {
+  if (error)
+    return emitError() << "cannot write '" << path << "': " << error.message();
+  return success();
+}
+
+LogicalResult ascend::StagedFiles::add(StringRef path, StringRef contents) {
+  return report(path, write(path, contents));
+}
+
+LogicalResult ascend::StagedFiles::commit() {
+  while (!staged.empty()) {
+    auto [target, file] = std::move(staged.back());
+    staged.pop_back();
+    if (failed(report(target, llvm::errorToErrorCode(file.keep(target)))))
+      return failure();
+  }
+  return success();
+}
+
+ascend::StagedFiles::~StagedFiles() {
+  for (fs::TempFile &file : llvm::make_second_range(staged))
+    llvm::consumeError(file.discard());
 }
 
 LogicalResult ascend::writeFile(StringRef path, StringRef contents,
                                 EmitErrorFn emitError) {
-  if (std::error_code error = writeAnywhere(path, contents))
-    return emitError() << "cannot write '" << path << "': " << error.message();
-  return success();
+  StagedFiles files(emitError);
+  return success(succeeded(files.add(path, contents)) &&
+                 succeeded(files.commit()));
 }
 
 /// LLVM's parser recurses on brackets.

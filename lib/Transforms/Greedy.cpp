@@ -56,6 +56,11 @@ void ascend::addScalarCanonicalizations(RewritePatternSet &patterns) {
     if (isa<arith::ArithDialect, scf::SCFDialect>(name.getDialect()))
       name.getCanonicalizationPatterns(patterns, context);
 
+  // This one is wrong for a result that the loop's test forwards twice.
+  llvm::erase_if(patterns.getNativePatterns(), [](const auto &pattern) {
+    return pattern->getDebugName().ends_with("::WhileMoveIfDown");
+  });
+
   static constexpr std::pair<StringRef, OpPredicate> bounds[] = {
       {"::ConditionPropagation", hasRareCondition},
       {"::CombineIfs", followsShortBranch},

@@ -49,6 +49,14 @@ Value ascend::convertInteger(OpBuilder &builder, Location loc, Value value,
   return emitc::CastOp::create(builder, loc, type, value);
 }
 
+bool ascend::canSpeculate(Operation *op) {
+  if (op->getNumRegions() || !isPure(op))
+    return false;
+  return !isa<arith::RemSIOp, arith::RemUIOp, arith::FloorDivSIOp>(op) ||
+         matchPattern(op->getOperand(1), m_NonZero()) ||
+         IndexAnalysis().getRange(op->getOperand(1)).min > 0;
+}
+
 /// Adds the ops within `scope` that compute `value`, operands first.
 static bool collectSlice(Value value, Operation *scope,
                          SetVector<Operation *> &slice, unsigned depth = 0) {
@@ -71,14 +79,58 @@ bool ascend::canComputeBefore(Value value, Operation *op) {
   return collectSlice(value, op, slice);
 }
 
-Value ascend::computeBefore(OpBuilder &builder, Value value, Operation *op) {
+static Value copyOutOf(OpBuilder &builder, Value value, Operation *op) {
   SetVector<Operation *> slice;
   collectSlice(value, op, slice);
-  builder.setInsertionPoint(op);
   IRMapping mapping;
   for (Operation *step : slice)
     builder.clone(*step, mapping);
   return mapping.lookupOrDefault(value);
+}
+
+Value ascend::computeBefore(OpBuilder &builder, Value value, Operation *op) {
+  builder.setInsertionPoint(op);
+  return copyOutOf(builder, value, op);
+}
+
+/// Whether `block` runs when its parent does, or null if that is not known
+/// outside `scope`.
+static Value createEntryTest(OpBuilder &builder, Block *block,
+                             Operation *scope) {
+  Operation *parent = block->getParentOp();
+  auto compare = [&](arith::CmpIPredicate predicate, Value a, Value b) {
+    if (!canComputeBefore(a, scope) || !canComputeBefore(b, scope))
+      return Value();
+    a = copyOutOf(builder, a, scope);
+    return builder.createOrFold<arith::CmpIOp>(parent->getLoc(), predicate, a,
+                                               copyOutOf(builder, b, scope));
+  };
+  using enum arith::CmpIPredicate;
+  if (auto loop = dyn_cast<scf::ForOp>(parent))
+    return compare(loop.getUnsignedCmp() ? ult : slt, loop.getLowerBound(),
+                   loop.getUpperBound());
+  if (auto branch = dyn_cast<scf::IfOp>(parent))
+    return compare(eq, branch.getCondition(),
+                   createInteger(builder, parent->getLoc(),
+                                 block == branch.thenBlock(),
+                                 builder.getI1Type()));
+  return nullptr;
+}
+
+Value ascend::computeIfReached(OpBuilder &builder, Value value, Operation *user,
+                               Operation *op, Value otherwise) {
+  SmallVector<Block *> blocks;
+  for (; user != op; user = user->getParentOp())
+    blocks.push_back(user->getBlock());
+  builder.setInsertionPoint(op);
+  std::function<SmallVector<Value>()> enter = [&]() -> SmallVector<Value> {
+    if (blocks.empty())
+      return {copyOutOf(builder, value, op)};
+    return createGuarded(builder, value.getLoc(),
+                         createEntryTest(builder, blocks.pop_back_val(), op),
+                         otherwise, enter);
+  };
+  return enter().front();
 }
 
 //===----------------------------------------------------------------------===//
@@ -94,8 +146,7 @@ static LogicalResult speculateBranch(scf::IfOp branch,
   for (Region &region : branch->getRegions())
     for (Block &block : region)
       for (Operation &op : block.without_terminator()) {
-        if (ops.size() == maxSpeculatedOps || op.getNumRegions() ||
-            !isPure(&op))
+        if (ops.size() == maxSpeculatedOps || !canSpeculate(&op))
           return failure();
         ops.push_back(&op);
       }
@@ -146,8 +197,7 @@ private:
       depth = std::max(depth, depths.lookup(target ? target->getBlock()
                                                    : operand.getParentBlock()));
     }
-    if (depth < loops.size() && op.getNumResults() && !op.getNumRegions() &&
-        isPure(&op))
+    if (depth < loops.size() && op.getNumResults() && canSpeculate(&op))
       moves[&op] = loops[depth];
   }
 

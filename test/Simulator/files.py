@@ -168,3 +168,11 @@ assert {node.tag.split("}")[1] for node in picture.iter()} == {
 }
 texts = set(picture.itertext())
 assert {"scale: 599 estimated cycles", "wait_flag at <script>&.py:7: 369 cycles"} <= texts
+
+# One output that cannot be written keeps all the others as they were.
+Path("out/y.npy").unlink()
+Path("out/y.npy").mkdir()
+Path("out/x.npy").write_text("as it was")
+assert "Is a directory" in run(launch=edit("args.0.kind", "inout")).stderr
+assert Path("out/x.npy").read_text() == "as it was"
+assert sorted(path.name for path in Path("out").iterdir()) == ["x.npy", "y.npy"]

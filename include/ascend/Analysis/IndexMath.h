@@ -18,7 +18,6 @@
 
 namespace mlir::scf {
 class ForOp;
-class WhileOp;
 } // namespace mlir::scf
 
 namespace mlir::ascend {
@@ -87,7 +86,6 @@ private:
 
   Polynomial compute(Value value);
   Polynomial computeArgument(BlockArgument argument);
-  Polynomial computeArgument(scf::WhileOp loop, BlockArgument argument);
   Polynomial computeResult(Operation *op);
   Polynomial divide(Derived kind, const Polynomial &dividend, int64_t divisor,
                     bool roundsDown);

@@ -63,6 +63,10 @@ def Ascend_SnapshotOp : Ascend_QueryOp<"snapshot"> {
   let assemblyFormat = "$target attr-dict `:` functional-type($target, $snapshot)";
 }
 
+def Ascend_Tolerance : ConfinedAttr<F64Attr, [AttrConstraint<
+    CPred<"::llvm::cast<::mlir::FloatAttr>($_self).getValueAsDouble() >= 0">,
+    "that is at least 0">]>;
+
 def Ascend_AssertEquivalentOp : Ascend_QueryOp<"assert_equivalent"> {
   let summary = "Fails unless a kernel computes what its snapshot does";
   let description = [{
@@ -86,8 +90,8 @@ def Ascend_AssertEquivalentOp : Ascend_QueryOp<"assert_equivalent"> {
     (ins TransformHandleTypeInterface:$target, TransformParamTypeInterface:$snapshot),
     Ascend_LaunchArguments,
     (ins DefaultValuedOptionalAttr<I64Attr, "0">:$seed,
-         OptionalAttr<F64Attr>:$rtol,
-         OptionalAttr<F64Attr>:$atol,
+         OptionalAttr<Ascend_Tolerance>:$rtol,
+         OptionalAttr<Ascend_Tolerance>:$atol,
          UnitAttr:$strict,
          UnitAttr:$program_order));
   let assemblyFormat = [{

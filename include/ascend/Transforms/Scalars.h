@@ -14,10 +14,18 @@ namespace mlir::ascend {
 Value createInteger(OpBuilder &builder, Location loc, int64_t value, Type type);
 Value convertInteger(OpBuilder &builder, Location loc, Value value, Type type);
 
+/// Whether an op with no regions may run where it would not have. Upstream's
+/// `isPure` lets a remainder divide by zero.
+bool canSpeculate(Operation *op);
+
 /// Whether `value` can be computed before `op`, from what is known there.
 bool canComputeBefore(Value value, Operation *op);
 /// Computes it there, leaving the insertion point just before `op`.
 Value computeBefore(OpBuilder &builder, Value value, Operation *op);
+/// The same for an operand of `user`, which lies within `op`. It gives
+/// `otherwise` if the branches and loops between them are known to skip `user`.
+Value computeIfReached(OpBuilder &builder, Value value, Operation *user,
+                       Operation *op, Value otherwise);
 
 /// Folds, moves invariants out of loops, merges common subexpressions and turns
 /// branches that only compute values into selects.

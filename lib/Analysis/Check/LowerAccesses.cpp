@@ -24,6 +24,11 @@ Requirement *Lowering::require(FindingKind kind, Operation *op,
   return &requirement;
 }
 
+void Lowering::refute(FindingKind kind, Operation *op, const Twine &message) {
+  if (Requirement *broken = require(kind, op, 1, ""))
+    broken->describe(message, {});
+}
+
 /// A site for all bytes from the tensor's start to the end of its buffer.
 Site &Lowering::createSite(Operation *op, const Tensor &tensor) {
   unsigned number = program.sites.size();
@@ -84,6 +89,31 @@ void Lowering::requireAlignment(Operation *op, const Tensor &tensor,
                       {mod(address, alignment), alignment});
 }
 
+/// A source may be the destination itself, or lie so far past it that each
+/// repeat has read its part before a later one writes there.
+void Lowering::requireWholeOverlap(Operation *op, const Touch &touch) {
+  const Site &write = *touch.sites.front();
+  for (const Site *read : llvm::drop_begin(touch.sites)) {
+    if (read->space != write.space || write.pipe != Pipe::V || !read->exact ||
+        read->extent.offset.getSummands() != write.extent.offset.getSummands())
+      continue;
+    int64_t ahead =
+        read->extent.offset.getOffset() - write.extent.offset.getOffset();
+    Term overlaps = isLess(std::abs(ahead), write.extent.bytes);
+    if (ahead == 0 || ahead >= repeatBytes || overlaps == 0 ||
+        !getElementwise(op).value_or(Elementwise()).mayBeInPlace)
+      continue;
+    // What leaves its buffer is reported as that.
+    for (const Site *site : {&write, read})
+      if (site->bounds)
+        overlaps = bitAnd(overlaps, negate(site->bounds->fault));
+    if (Requirement *whole = require(FindingKind::Misaligned, op, overlaps, ""))
+      whole->describe("the destination of " + getShortName(op) +
+                          " overlaps a source that starts {} bytes away",
+                      Term(std::abs(ahead)));
+  }
+}
+
 void Lowering::requireWholeBlocks(Operation *op) {
   std::optional<Copy> copy = getCopy(op);
   if (!copy || !copy->count)
@@ -114,6 +144,7 @@ Site *Lowering::lowerAccess(const Access &access, ArrayRef<Term> symbols) {
       (!tensor.space->isGlobal() && tensor.space->memory != Memory::UB);
   if (tensor.space->untraced)
     return &site;
+  program.isOnVectorCore |= tensor.space->memory == Memory::UB;
   // An Mmad may learn only at run time whether it accumulates.
   if (Value parameters = op->getOperands().back(); site.reads && site.writes)
     if (std::optional<unsigned> field =
@@ -128,6 +159,8 @@ Site *Lowering::lowerAccess(const Access &access, ArrayRef<Term> symbols) {
     for (auto [count, stride] : footprint->repetitions)
       site.extent.repeats.push_back(
           {translate(count, symbols), translate(stride, symbols)});
+    if (site.extent.bytes.getRange().hi < 0)
+      refute(FindingKind::OutOfBounds, op, "its count is negative");
     if (tensor.size)
       requireBounds(tensor, site);
   }
@@ -181,6 +214,8 @@ const Site *Lowering::lowerSteps(Operation *op, const Behavior &behavior) {
       });
   requireWholeBlocks(op);
 
+  bool readsNothing =
+      llvm::none_of(behavior.accesses, std::mem_fn(&Access::reads));
   const Site *firstRead = nullptr;
   // A library call that skips a flag has returned early.
   bool mayHaveReturned = false;
@@ -204,13 +239,16 @@ const Site *Lowering::lowerSteps(Operation *op, const Behavior &behavior) {
         continue;
       Site *site = touch.sites.emplace_back(lowerAccess(access, symbols));
       site->exact &= !mayHaveReturned;
+      site->writesOwnValues = readsNothing;
       if (behavior.selfOrdering)
         site->selfOrdering = translate(behavior.selfOrdering, symbols);
       if (!firstRead && site->reads)
         firstRead = site;
     }
-    if (!touch.sites.empty())
-      emit(std::move(touch));
+    if (touch.sites.empty())
+      continue;
+    requireWholeOverlap(op, touch);
+    emit(std::move(touch));
   }
   return firstRead;
 }

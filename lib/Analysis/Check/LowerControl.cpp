@@ -88,6 +88,7 @@ void Lowering::lowerKernel(func::FuncOp kernel) {
   lowerRegion(kernel.getBody());
   if (firstPipe)
     emit(Call{Call::Kind::Close, firstPipe});
+  dropMissingFlags();
   reportOwnership();
   // In a loop, an InitBuffer that comes later in the text may run first.
   for (auto [queue, use] : earlyUses)
@@ -154,7 +155,7 @@ void Lowering::lowerOp(Operation *op) {
   for (Value result : op->getResults()) {
     if (read && result.getType().isIntOrIndexOrFloat()) {
       define(result, {choose(Source::Data, result.getType(),
-                             read->extent.offset, read)});
+                             read->extent.offset, read, op)});
       continue;
     }
     Meaning unknown = createUnknown(result);

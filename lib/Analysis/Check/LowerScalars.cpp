@@ -6,7 +6,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -64,9 +63,9 @@ Term Lowering::createInput(std::string name, Interval range, bool isFloat) {
 }
 
 Term Lowering::choose(Source source, Type type, ArrayRef<Term> inputs,
-                      const Site *site) {
+                      const Site *site, Operation *op) {
   const Atom *symbol = createSymbol(source, getTypeRange(type));
-  emit(Choose{symbol, SmallVector<Term, 0>(inputs), site});
+  emit(Choose{symbol, SmallVector<Term, 0>(inputs), site, op});
   return Term(symbol);
 }
 
@@ -85,6 +84,28 @@ Term Lowering::convert(const Term &value, Type to) {
   if (!isNarrow(to) || getContext().proves(value, range))
     return value;
   return mod(value - range.lo, range.hi - range.lo + 1) + range.lo;
+}
+
+static bool hasNumberPast32Bits(const Term &term) {
+  return !llvm::isInt<32>(term.getOffset()) ||
+         llvm::any_of(term.getSummands(), [](auto summand) {
+           return !llvm::isInt<32>(summand.factor) ||
+                  llvm::any_of(summand.atom->operands, hasNumberPast32Bits);
+         });
+}
+
+/// A cast to 32 bits is taken not to overflow, unless the value is made of
+/// larger numbers. So an unsigned value may be held as a negative one, until it
+/// is widened.
+Term Lowering::lowerCast(Value value, Type to) {
+  if (value.getType().isUnsignedInteger(32) && to.isInteger(64))
+    return getUnsigned(value);
+  Term term = getScalar(value);
+  constexpr int64_t half = int64_t(1) << 31;
+  if (to.isSignlessInteger(32) && hasNumberPast32Bits(term) &&
+      !getContext().proves(term, {-half, half - 1}))
+    return mod(term + half, 2 * half) - half;
+  return convert(term, to);
 }
 
 Term Lowering::getUnsigned(Value value) {
@@ -231,18 +252,6 @@ Term Lowering::translate(AffineExpr expr, ArrayRef<Term> symbols) {
 // Floats
 //===----------------------------------------------------------------------===//
 
-static std::optional<Term> getRank(APFloat value) {
-  bool isInexact = false;
-  value.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven,
-                &isInexact);
-  if (value.isNaN())
-    return firstNaN;
-  int64_t magnitude = abs(value).bitcastToAPInt().getZExtValue();
-  if (isInexact)
-    return std::nullopt;
-  return value.isNegative() ? -magnitude : magnitude;
-}
-
 static Term compare(arith::CmpFPredicate predicate, const Term &a,
                     const Term &b) {
   using enum arith::CmpFPredicate;
@@ -324,11 +333,10 @@ std::optional<Term> Lowering::lowerScalar(Operation *op) {
   if (isa<arith::ExtFOp>(op))
     return getScalar(first);
   if (!type.isIntOrIndex() || !first.getType().isIntOrIndex()) {
-    SmallVector<Term> inputs = {
-        uint32_t(llvm::xxh3_64bits(op->getName().getStringRef()))};
+    SmallVector<Term> inputs;
     for (Value operand : op->getOperands())
       inputs.push_back(getScalar(operand));
-    return choose(Source::Data, type, inputs);
+    return choose(Source::Data, type, inputs, /*site=*/nullptr, op);
   }
 
   if (isa<arith::ExtUIOp, arith::IndexCastUIOp>(op))
@@ -336,6 +344,6 @@ std::optional<Term> Lowering::lowerScalar(Operation *op) {
   // In Ascend C an i1 is a bool.
   if (isCast || isa<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(op))
     return type.isInteger(1) ? negate(isEqual(getScalar(first), 0))
-                             : convert(getScalar(first), type);
+                             : lowerCast(first, type);
   return op->getNumOperands() == 2 ? lowerArithmetic(op) : std::nullopt;
 }

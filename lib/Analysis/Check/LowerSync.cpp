@@ -51,13 +51,32 @@ bool Lowering::lowerFlagOp(Operation *op) {
     lowerFlag(op, getPipePair(wait.getEvent()), /*sets=*/false);
   } else if (auto barrier = dyn_cast<PipeBarrierOp>(op)) {
     std::optional<ascend::Pipe> pipe = getPipe(barrier.getPipe());
-    if (barrier.getPipe() == ascendc::Pipe::PIPE_ALL ||
-        (pipe && pipe != ascend::Pipe::S))
+    if (pipe == ascend::Pipe::S)
+      refute(FindingKind::OutOfBounds, op, "the scalar pipe has no barrier");
+    else if (pipe || barrier.getPipe() == ascendc::Pipe::PIPE_ALL)
       emit(Barrier{pipe});
   } else {
     return false;
   }
   return true;
+}
+
+/// A flag does nothing on a core that lacks one of its pipes.
+void Lowering::dropMissingFlags() {
+  if (program.isOnCubeCore == program.isOnVectorCore)
+    return;
+  auto exists = program.isOnCubeCore ? isOnCubeCore : isOnVectorCore;
+  auto dropFrom = [&](Code &code) {
+    std::erase_if(code, [&](const Instruction &instruction) {
+      const auto *flag = std::get_if<Flag>(&instruction);
+      return flag && !(exists(flag->pair.from) && exists(flag->pair.to));
+    });
+  };
+  dropFrom(scopes.back().code);
+  walk(scopes.back().code, [&](Instruction &instruction) {
+    for (Code *nested : instruction.getNestedCode())
+      dropFrom(*nested);
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -92,6 +111,16 @@ void Lowering::initBuffer(Operation *op, Value buffer, const Term &slots,
   std::optional<int64_t> count = slots.getConstant();
   Object &object = getObject(buffer);
   object.mayHaveMemory = true;
+  bool isFromPipe = isa<PipeInitBufferOp, PipeInitQueueOp>(op);
+  if (isFromPipe && count > 0) {
+    int64_t total = numBuffers + std::min<int64_t>(*count, INT32_MAX);
+    if (numBuffers <= program.chip.maxTPipeBuffers &&
+        total > program.chip.maxTPipeBuffers)
+      refute(FindingKind::Overflow, op,
+             "the TPipe has no more buffers to give");
+    if (scopes.size() == 1)
+      numBuffers = total;
+  }
   if (!memory || !count || *count < 1 || *count > program.chip.maxTPipeBuffers)
     return giveUp(op, "its position or its number of slots is not modelled");
   if (object.tensor && object.depth < scopes.size())
@@ -99,7 +128,6 @@ void Lowering::initBuffer(Operation *op, Value buffer, const Term &slots,
 
   Term size = roundToBlocks(bytes);
   Term &cursor = cursors[*memory];
-  bool isFromPipe = isa<PipeInitBufferOp, PipeInitQueueOp>(op);
   if (isFromPipe && cursor.getConstant() && size.getConstant() &&
       loopStarts.empty()) {
     object.tensor = place(op, *memory, cursor, size * slots);
@@ -142,6 +170,7 @@ bool Lowering::lowerPipeOp(Operation *op) {
     emit(Call{isa<PipeDestroyOp>(op) ? Kind::Close : Kind::Reset, op});
     wasReset |= llvm::any_of(cursors, [](const Term &end) { return end != 0; });
     cursors = {};
+    numBuffers = 0;
   } else if (isa<TbufPoolResetOp, QueBindDestroyOp, QueBindInitBufHandleOp>(
                  op) ||
              (isa<PipeInitBufPoolOp, TbufPoolInitBufPoolOp>(op) &&
@@ -222,6 +251,9 @@ bool Lowering::lowerQueueOp(Operation *op) {
 
   if (takesTensor) {
     Tensor given = getTensor(op->getOperand(1));
+    if (given.queue && given.queue != tensor->queue)
+      refute(FindingKind::OutOfBounds, op,
+             "the tensor is not one of the queue's");
     if (given.queue != tensor->queue)
       giveUp(op, "its tensor cannot be traced to its queue");
     call.operand = given.slot;

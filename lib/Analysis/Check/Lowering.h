@@ -134,13 +134,14 @@ private:
   void define(ValueRange values, const Meanings &results);
   Term createInput(std::string name, Interval range, bool isFloat = false);
   Term choose(Source source, Type type, ArrayRef<Term> inputs = {},
-              const Site *site = nullptr);
+              const Site *site = nullptr, Operation *op = nullptr);
   Meaning createUnknown(Value value);
   Term abbreviate(const Term &term);
   std::optional<Term> lowerScalar(Operation *op);
   std::optional<Term> lowerArithmetic(Operation *op);
   std::optional<Term> lowerCoreQuery(Operation *op);
   Term convert(const Term &value, Type to);
+  Term lowerCast(Value value, Type to);
   Term getUnsigned(Value value);
   Term getQuotient(const Term &a, const Term &b);
   Term getRemainder(const Term &a, const Term &b);
@@ -178,18 +179,22 @@ private:
                   const Term &bytes);
   void lowerFlag(Operation *op, std::optional<PipePair> pair, bool sets);
   void requireMemory(Operation *op, const Object &queue);
+  void dropMissingFlags();
   void reportOwnership();
 
   // LowerAccesses.cpp
   /// Gives nothing if the fault cannot happen here.
   Requirement *require(FindingKind kind, Operation *op, const Term &fault,
                        StringRef claim);
+  /// A fault of every run that gets here.
+  void refute(FindingKind kind, Operation *op, const Twine &message);
   /// Gives the site of the op's first read.
   const Site *lowerBehavior(Operation *op);
   Site *lowerAccess(const Access &access, ArrayRef<Term> symbols);
   void requireBounds(const Tensor &tensor, Site &site);
   void requireAlignment(Operation *op, const Tensor &tensor, const Site &site,
                         int64_t alignment);
+  void requireWholeOverlap(Operation *op, const Touch &touch);
   void requireWholeBlocks(Operation *op);
   Term getSymbolValue(const Symbol &symbol);
   const Site *lowerSteps(Operation *op, const Behavior &behavior);
@@ -234,6 +239,8 @@ private:
 
   /// Where the TPipe's next buffer starts.
   PerMemory<Term> cursors;
+  /// How many buffers it has surely given.
+  int64_t numBuffers = 0;
   bool hasSeparateBuffers = false, wasReset = false;
   /// The uses of queues that had been given no memory by then.
   SmallVector<std::pair<const Object *, Requirement *>> earlyUses;

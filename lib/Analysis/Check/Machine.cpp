@@ -252,11 +252,8 @@ void Machine::touch(ArrayRef<Visit> visits) {
   }
 }
 
-int64_t Machine::getVersion(const Space *space, int64_t address) {
-  int64_t version = 0;
-  shadows[space].forEachCell(address, address + 1, [&](int64_t, Cell &cell) {
-    if (!cell.stamps.empty() && cell.stamps.front().site->writes)
-      version = cell.stamps.front().time;
-  });
-  return version;
+const Stamp *Machine::getLastWrite(const Space *space, int64_t address) {
+  ArrayRef<Stamp> stamps = shadows[space].getCell(address).stamps;
+  return !stamps.empty() && stamps.front().site->writes ? &stamps.front()
+                                                        : nullptr;
 }

@@ -44,8 +44,8 @@ public:
   void touch(ArrayRef<Visit> visits);
   /// Something has written local bytes, and it is not known which.
   void defineEverything() { isAllDefined = true; }
-  /// When the byte at `address` was last written.
-  int64_t getVersion(const Space *space, int64_t address);
+  /// The last write of the byte at `address`, if any.
+  const Stamp *getLastWrite(const Space *space, int64_t address);
   void finish();
 
 private:

@@ -9,6 +9,7 @@
 #define ASCEND_LIB_ANALYSIS_CHECK_PROGRAM_H
 
 #include "Facts.h"
+#include "Floats.h"
 #include "ascend/Analysis/Checker.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -78,6 +79,8 @@ struct Site {
   /// An opaque op has none.
   std::optional<Pipe> pipe;
   bool reads = false, writes = false, isScratch = false;
+  /// Whether its op reads no tensor, so that what it writes is not data.
+  bool writesOwnValues = false;
   /// Whether every byte of `extent` is touched.
   bool exact = false;
   /// Positive if the hardware orders it after an earlier one of its kind.
@@ -183,12 +186,14 @@ struct Assign {
   Term value;
 };
 
-/// Gives a symbol of `Source::Data` or `Source::Unknown` a new value. Equal
-/// `inputs` give equal data, unless what `site` reads has been written since.
+/// Gives a symbol of `Source::Data` or `Source::Unknown` a new value, of which
+/// the prover knows nothing. For a run, data is either what `site` reads at the
+/// one input, or what `op` computes from the inputs.
 struct Choose {
   const Atom *symbol;
   SmallVector<Term, 0> inputs;
   const Site *site = nullptr;
+  Operation *op = nullptr;
 };
 
 /// The value of a symbol will not be used again.
@@ -280,9 +285,6 @@ void walk(Code &code, function_ref<void(Instruction &)> callback);
 // Program
 //===----------------------------------------------------------------------===//
 
-/// A float is an integer that is ordered like it. From here up, it is a NaN.
-inline constexpr int64_t firstNaN = int64_t(1) << 31;
-
 struct QueueSpec {
   unsigned slots;
   /// How many slots may be queued at once.
@@ -341,7 +343,8 @@ struct Program {
 
   /// Whether it has not been synchronized yet.
   bool runsInOrder = false;
-  bool isOnCubeCore = false;
+  /// Whether some access needs that kind of core.
+  bool isOnCubeCore = false, isOnVectorCore = false;
   /// Whether its written-out event ids will be mapped to ones from the TPipe.
   bool hasVirtualIds = false;
 

@@ -222,18 +222,34 @@ bool Runner::step(const Choose &choose) {
   value.reset();
   if (choose.symbol->source != Source::Data)
     return true;
-  SmallVector<int64_t> key = {trial.seed};
-  for (const Term &input : choose.inputs)
-    key.push_back(evaluate(input).value_or(0));
-  if (choose.site)
-    key.push_back(machine.getVersion(choose.site->space, key.back()));
+  SmallVector<int64_t> key;
+  for (const Term &input : choose.inputs) {
+    std::optional<int64_t> known = evaluate(input);
+    if (!known && !choose.site)
+      return true;
+    key.push_back(known.value_or(0));
+  }
+  Interval range = choose.symbol->range;
+  if (!choose.site) {
+    value = computeWithFloats(choose.op, key);
+    if (value && !range.contains(*value))
+      value.reset();
+    return true;
+  }
+
+  // Two reads of bytes that have not been written in between agree.
+  const Stamp *write = machine.getLastWrite(choose.site->space, key.back());
+  if (write && write->site->writesOwnValues)
+    return true;
+  key.append({trial.seed, write ? write->time : 0});
   uint64_t pick = llvm::xxh3_64bits(ArrayRef(
       reinterpret_cast<const uint8_t *>(key.data()), key.size_in_bytes()));
   constexpr unsigned uniformSeeds = 2;
-  value =
-      std::clamp(dataValues[(trial.seed < uniformSeeds ? trial.seed : pick) %
-                            dataValues.size()],
-                 choose.symbol->range.lo, choose.symbol->range.hi);
+  int64_t datum = dataValues[(trial.seed < uniformSeeds ? trial.seed : pick) %
+                             dataValues.size()];
+  value = isa<FloatType>(choose.op->getResult(0).getType())
+              ? getRankToTry(datum)
+              : std::clamp(datum, range.lo, range.hi);
   run.usedData = true;
   return true;
 }
@@ -305,7 +321,7 @@ bool Runner::step(const Code &code) {
 
 Run Runner::execute() {
   for (auto [input, value] : llvm::zip(program.inputs, trial.inputs))
-    values[input.symbol->index] = value;
+    values[input.symbol->index] = input.isFloat ? getRankToTry(value) : value;
   if (evaluate(program.launchCondition) == 1 && step(program.code) &&
       !areFlagsUnknown)
     machine.finish();

@@ -53,6 +53,10 @@ struct Run {
   int64_t steps = 0;
 
   const Fault *find(const Fault &like) const;
+  /// Whether it came to the requirement that `fault` breaks, and met it.
+  bool meets(const Fault &fault) const {
+    return tested.contains(fault.requirement) && !find(fault);
+  }
 };
 
 /// Every datum is one of `dataValues`. The run stops after `maxSteps`, and

@@ -31,6 +31,9 @@ public:
   /// Calls `callback` with cells that cover just the bytes [start, end).
   void forEachCell(int64_t start, int64_t end,
                    function_ref<void(int64_t start, Cell &)> callback);
+  const Cell &getCell(int64_t position) const {
+    return std::prev(cells.upper_bound(position))->second;
+  }
   void overwrite(int64_t start, Cell cell);
 
 private:

@@ -192,8 +192,20 @@ std::string Searcher::narrowDown(Trial &trial, unsigned input,
   }
   if (!failing.empty())
     value = failing.front();
-  if (failing.size() == tried)
-    return "";
+  if (failing.size() == tried) {
+    // It may be a size, and too small for an access.
+    bool isTooSmall = fault.requirement &&
+                      fault.requirement->fault.mentions(subject.symbol) &&
+                      llvm::any_of(values, [&](int64_t larger) {
+                        Trial varied = trial;
+                        varied.inputs[input] = larger;
+                        return larger > lastSmall &&
+                               subject.symbol->range.contains(larger) &&
+                               execute(varied).meets(fault);
+                      });
+    if (!isTooSmall)
+      return "";
+  }
   if (subject.isFloat)
     return "for some values of " + subject.name;
 
@@ -235,11 +247,9 @@ Witness Searcher::explain(Trial trial, const Fault &fault) {
   for (auto [input, value] : llvm::zip(program.inputs, trial.inputs))
     witness.needsNegativeInput |= value < 0 && !input.isFloat;
   witness.isAvoidable =
-      fault.requirement && !conditions.empty() &&
-      llvm::any_of(runs, [&](const auto &entry) {
-        const Run &run = entry.second;
-        return run.tested.contains(fault.requirement) && !run.find(fault);
-      });
+      fault.requirement &&
+      llvm::any_of(llvm::make_second_range(runs),
+                   [&](const Run &run) { return run.meets(fault); });
   return witness;
 }
 

@@ -50,6 +50,7 @@ struct Mapping {
   int64_t getWidest() const {
     return std::max(tensors[0].getElementSize(), tensors[1].getElementSize());
   }
+  void checkOverlap(Core &core, int64_t count) const;
   void run(Core &core, const LaneOperands &operands, const Lanes &lanes) const;
 };
 } // namespace
@@ -126,6 +127,26 @@ static void map(const Mapping &mapping, Loop<T> loop, T scalar, double scale,
   }
 }
 
+/// Within a repeat, a source is the destination or apart from it, and no repeat
+/// may read what an earlier one wrote.
+void Mapping::checkOverlap(Core &core, int64_t count) const {
+  const Tensor &dst = core[tensors[0].reg].tensor;
+  int64_t size = tensors[0].getElementSize();
+  for (const TensorOperand &source :
+       ArrayRef(tensors).slice(1, kernel.sources)) {
+    const Tensor &src = core[source.reg].tensor;
+    int64_t ahead = src.address - dst.address;
+    // What leaves its buffer is reported as that.
+    int64_t bytes =
+        std::min({count * size, src.end - src.address, dst.end - dst.address});
+    if (src.space == dst.space && source.getElementSize() == size &&
+        ahead != 0 && ahead < repeatBytes && std::abs(ahead) < bytes)
+      core.report(FindingKind::Misaligned,
+                  "the destination overlaps a source that starts " +
+                      Twine(std::abs(ahead)) + " bytes away");
+  }
+}
+
 void Mapping::run(Core &core, const LaneOperands &operands,
                   const Lanes &lanes) const {
   SmallVector<View, 3> views;
@@ -134,6 +155,8 @@ void Mapping::run(Core &core, const LaneOperands &operands,
     views.push_back(core.view(tensors[i], Pipe::V));
     steps.push_back(strides[i].get(core, lanes, tensors[i].getElementSize()));
   }
+  if (lanes.count && operands.form == Form::Count)
+    checkOverlap(core, *lanes.count);
   DataType type = tensors[1].type;
   Register value = castScalar(core[scalar.reg], scalar.type, type);
   lanes.forEachRun(core, getGroup(operands, steps, getWidest()), [&](Run run) {

@@ -15,6 +15,12 @@ static PipePair getFlag(Compiler &c) {
   return pair.value_or(PipePair());
 }
 
+/// A flag does nothing on a core that lacks one of its pipes.
+static bool exists(const Program &program, PipePair pair) {
+  auto has = program.usesCube ? isOnCubeCore : isOnVectorCore;
+  return program.usesCube == program.usesUB || (has(pair.from) && has(pair.to));
+}
+
 /// An op whose last operand is the id of a flag.
 static OpTable::Handler onId(void (Core::*method)(PipePair, int64_t),
                              bool isDispatched) {
@@ -22,7 +28,8 @@ static OpTable::Handler onId(void (Core::*method)(PipePair, int64_t),
     if (c.getNumLeft() > 1)
       c.takeValue();
     auto action = [=, pair = getFlag(c), id = c.takeInteger()](Core &core) {
-      (core.*method)(pair, core.get(id));
+      if (!isDispatched || exists(core.environment.program, pair))
+        (core.*method)(pair, core.get(id));
     };
     isDispatched ? c.emit(0, action) : c.emit(action);
   };

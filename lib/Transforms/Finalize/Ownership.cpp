@@ -203,8 +203,12 @@ void OwnershipLowering::lower(const Buffer &entry) {
   Value whole;
   if (Value dynamicBytes = buffer.getDynamicBytes()) {
     Operation *anchor = getOutermostLoopOrSelf(buffer);
-    Value tbuf = createTBuf(loc, buffer.getPosition(),
-                            computeBefore(rewriter, dynamicBytes, anchor));
+    rewriter.setInsertionPoint(anchor);
+    Value least =
+        createInteger(rewriter, loc, blockBytes, dynamicBytes.getType());
+    Value tbuf = createTBuf(
+        loc, buffer.getPosition(),
+        computeIfReached(rewriter, dynamicBytes, buffer, anchor, least));
     // The call may still be at work in the bytes that this buffer is given.
     if (afterStackUse.erase(anchor))
       PipeBarrierOp::create(rewriter, loc, ascendc::Pipe::PIPE_ALL);

@@ -42,6 +42,8 @@ private:
   void collect(Block &block);
   bool isInside(Value value) { return !loop.isDefinedOutsideOfLoop(value); }
   bool isLocalMutator(Operation *op, const Summary &effects);
+  /// Those that have changed `object` by the time that `user` runs.
+  ArrayRef<Operation *> getMutators(Value object, Operation *user) const;
   void findUnits();
   void tieByValues();
   void tieByBuffers();
@@ -87,6 +89,16 @@ bool Stager::isLocalMutator(Operation *op, const Summary &effects) {
          op->getOperand(0).getParentBlock() == op->getBlock() &&
          isa<OpResult>(op->getOperand(0)) &&
          !op->getOperand(0).getType().isIntOrIndexOrFloat();
+}
+
+ArrayRef<Operation *> Stager::getMutators(Value object, Operation *user) const {
+  auto found = mutators.find(object);
+  if (found == mutators.end())
+    return {};
+  user = object.getParentBlock()->findAncestorOpInBlock(*user);
+  return ArrayRef(found->second).take_while([&](Operation *mutator) {
+    return mutator->isBeforeInBlock(user);
+  });
 }
 
 void Stager::findUnits() {
@@ -136,7 +148,7 @@ void Stager::tieByValues() {
             operand != loop.getInductionVar())
           anchor = ties.join(anchor.value_or(0), 0);
         tie(operand.getDefiningOp());
-        for (Operation *mutator : mutators.lookup(operand))
+        for (Operation *mutator : getMutators(operand, user))
           tie(mutator);
       }
     };
@@ -213,7 +225,7 @@ void Stager::addToSlice(Operation *root, DenseSet<Operation *> &slice) {
         if (Operation *source = operand.getDefiningOp();
             source && isInside(operand) && !op->isAncestor(source)) {
           pending.push_back(source);
-          llvm::append_range(pending, mutators.lookup(operand));
+          llvm::append_range(pending, getMutators(operand, user));
         }
     };
     isLookedThrough(op) ? visit(op) : op->walk(visit);

@@ -58,18 +58,26 @@ static LogicalResult pair(const OpTree &calls, Block *block, Fifo &queued,
       pairing.sources[op] = queued.front();
       queued.pop_front();
     }
-    for (Block *nested : calls.getBlocks(op)) {
+    // A loop, or a branch with one side, must leave the queue as it found it.
+    SmallVector<Block *, 2> blocks = calls.getBlocks(op);
+    std::optional<Fifo> expected;
+    if (!blocks.empty() && (blocks.size() < 2 || !isa<scf::IfOp>(op)))
+      expected = queued;
+    for (Block *nested : blocks) {
       Fifo after = queued;
       // An outermost loop's first iteration finds the queue as it is now.
       bool isOutermost =
           isa<scf::ForOp>(op) && !op->getParentOfType<LoopLikeOpInterface>();
       if (failed(pair(calls, nested, after, pairing, isCertain && isOutermost)))
         return failure();
-      if (after != queued) {
+      if (expected && after != *expected) {
         pairing.obstacle = op;
         return failure();
       }
+      expected = std::move(after);
     }
+    if (expected)
+      queued = std::move(*expected);
   }
   return success();
 }

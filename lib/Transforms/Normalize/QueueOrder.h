@@ -14,8 +14,8 @@ std::optional<QueueCall> getQueueCall(Operation *op);
 /// Each takes a queue's calls, as a tree below the block of its declaration.
 
 /// For each DeQue, the AllocTensor whose latest tensor it gives, if every
-/// branch and iteration leaves the queue as it found it. Else the call at which
-/// that fails.
+/// iteration leaves the queue as it found it, and both sides of each branch
+/// leave it alike. Else the call at which that fails.
 struct Pairing {
   DenseMap<Operation *, Operation *> sources;
   Operation *obstacle = nullptr;

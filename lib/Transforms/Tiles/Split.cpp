@@ -34,6 +34,7 @@ private:
   SetVector<Operation *> instructions;
   /// Those that follow the elements, and so not those to scratch space.
   SmallVector<const ByteAccess *> accesses;
+  SmallVector<const ByteAccess *> scratches;
   /// In elements.
   Value count;
   std::optional<int64_t> constantCount;
@@ -68,13 +69,24 @@ DiagnosedSilenceableFailure Splitting::addInstruction(Operation *op) {
   }
   instructions.insert(op);
   for (const ByteAccess &access : effects->accesses)
-    if (!access.scratch)
-      accesses.push_back(&access);
+    (access.scratch ? scratches : accesses).push_back(&access);
   return DiagnosedSilenceableFailure::success();
 }
 
 /// Pieces are independent if element i meets only element i.
 DiagnosedSilenceableFailure Splitting::checkDependences() {
+  auto refuse = [](const ByteAccess *access, const ByteAccess *other) {
+    DiagnosedSilenceableFailure refusal =
+        emitSilenceableFailure(access->op)
+        << "this op depends on other elements of the tile";
+    refusal.attachNote(other->op->getLoc()) << "this op touches them";
+    return refusal;
+  };
+  // A piece may use all of its scratch space, and so spoil later pieces' data.
+  for (const ByteAccess *scratch : scratches)
+    for (const ByteAccess *access : accesses)
+      if (mayConflict(kernel, *scratch, *access, {loop.getBody()}))
+        return refuse(access, scratch);
   for (auto [index, later] : llvm::enumerate(accesses))
     for (const ByteAccess *earlier : ArrayRef(accesses).take_front(index)) {
       // Two roots that may overlap need not start at one address.
@@ -88,11 +100,7 @@ DiagnosedSilenceableFailure Splitting::checkDependences() {
                getElementSize(later->operand->get())) ||
           !mayConflict(kernel, *earlier, *later, {loop.getBody()}))
         continue;
-      DiagnosedSilenceableFailure refusal =
-          emitSilenceableFailure(later->op)
-          << "this op depends on other elements of the tile";
-      refusal.attachNote(earlier->op->getLoc()) << "this op touches them";
-      return refusal;
+      return refuse(later, earlier);
     }
   return DiagnosedSilenceableFailure::success();
 }

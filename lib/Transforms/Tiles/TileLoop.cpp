@@ -4,6 +4,7 @@
 #include "Transforms/Tiles/TileLoop.h"
 
 #include "Transforms/Tiles/Tensors.h"
+#include "ascend/Transforms/Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -36,7 +37,7 @@ static bool isKnownAtEntry(scf::ForOp loop, Value value, int &budget) {
   Operation *op = value.getDefiningOp();
   if (!op)
     return value.getParentBlock() == loop.getBody();
-  return --budget >= 0 && !op->getNumRegions() && isPure(op) &&
+  return --budget >= 0 && canSpeculate(op) &&
          llvm::all_of(op->getOperands(), [&](Value operand) {
            return isKnownAtEntry(loop, operand, budget);
          });

@@ -87,14 +87,16 @@ func.func @with_a_tpipe(%n: i32)
 }
 
 // The arenas come before a queue that stayed, and InitBuffer leaves the loop.
+// Its size is computed only if the loop runs.
 // CHECK-LABEL: @beside_a_queue
 // CHECK: %[[PIPE:.+]] = ascendc.pipe
 // CHECK-NEXT: ascendc.tbuf : <a1>
 // CHECK-NEXT: init_buffer %[[PIPE]], %{{.+}}, %c1024_i32
 // CHECK-NEXT: ascendc.tbuf : <b2>
 // CHECK: init_queue %[[PIPE]]
-// CHECK: %[[BYTES:.+]] = arith.divsi %arg0, %arg1
-// CHECK-NEXT: ascendc.tbuf : <veccalc>
+// CHECK: %[[BYTES:.+]] = scf.if
+// CHECK-NEXT: arith.divsi %arg0, %arg1
+// CHECK: ascendc.tbuf : <veccalc>
 // CHECK-NEXT: init_buffer %[[PIPE]], %{{.+}}, %[[BYTES]]
 // CHECK: scf.for
 func.func @beside_a_queue(%n: i32, %parts: i32) attributes {ascendc.global, ascend.stage = "synchronized"} {
