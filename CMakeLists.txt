@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # Trait IDs are keyed on type names as the compiler spells them, so the plugin
 # needs the compiler family that built libMLIR. Debian's is clang.

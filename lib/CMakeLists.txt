@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(AscendTransformCore SHARED ${sources})
 add_library(AscendTransform::Core ALIAS AscendTransformCore)
 set_target_properties(AscendTransformCore PROPERTIES EXPORT_NAME Core)
-target_compile_features(AscendTransformCore INTERFACE cxx_std_20)
+target_compile_features(AscendTransformCore INTERFACE cxx_std_23)
 add_dependencies(AscendTransformCore AscendGenerated)
 
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json *.mlir)

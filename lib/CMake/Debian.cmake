@@ -21,6 +21,6 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "mlir-${llvm}-tools, libllvm${llvm}, python3-nu
 python3 (>= 3.${Python3_VERSION_MINOR}), python3 (<< 3.${next_minor})")
 # lit and FileCheck; then what a C++ plugin needs.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${llvm}-tools)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-${llvm}-dev, llvm-${llvm}-dev, clang-${llvm}, cmake")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-${llvm}-dev, llvm-${llvm}-dev, clang-${llvm}")
 
 include(CPack)

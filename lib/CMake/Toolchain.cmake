@@ -16,10 +16,22 @@ find_program(ASCEND_MLIR_TBLGEN mlir-tblgen PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DE
 find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(CheckSourceCompiles)
+check_source_compiles(CXX "#include <version>
+  static_assert(_GLIBCXX_RELEASE >= 16);
+  int main() {}" ASCEND_HAS_GCC_16_LIBRARY)
+if(NOT ASCEND_HAS_GCC_16_LIBRARY)
+  unset(ASCEND_HAS_GCC_16_LIBRARY CACHE)
+  message(FATAL_ERROR "Ascend Transform needs the C++ library of GCC 16 or later. If clang does "
+    "not find it, add --gcc-install-dir=FOLDER to CMAKE_CXX_FLAGS")
+endif()
+
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -31,8 +43,6 @@ string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   -ffunction-sections -fdata-sections -fno-semantic-interposition
   $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden>)
-# libstdc++ 12 deprecates what its own stable_sort uses.
-add_compile_options(-Wno-deprecated-declarations)
 add_link_options(LINKER:--gc-sections)
 
 find_program(ASCEND_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)

@@ -88,12 +88,12 @@ private:
   void moveToFront(tensor::ExtractSliceOp slice) {
     Block *block = slice->getBlock();
     SetVector<Operation *> needed;
-    std::function<bool(Operation *)> collect = [&](Operation *op) {
+    auto collect = [&](this auto self, Operation *op) -> bool {
       if (!op || op->getBlock() != block || needed.contains(op))
         return true;
       if (op->getNumRegions() != 0 || !isMemoryEffectFree(op) ||
           !llvm::all_of(op->getOperands(), [&](Value operand) {
-            return collect(operand.getDefiningOp());
+            return self(operand.getDefiningOp());
           }))
         return false;
       return needed.insert(op);

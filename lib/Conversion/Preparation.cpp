@@ -95,10 +95,10 @@ static LogicalResult checkOps(func::FuncOp function, Refusal &refuse) {
 static void addSinks(RewriterBase &rewriter, func::FuncOp function) {
   Operation *terminator = function.front().getTerminator();
   rewriter.setInsertionPoint(terminator);
-  std::function<Value(Value)> copy = [&](Value value) -> Value {
+  auto copy = [&](this auto self, Value value) -> Value {
     Operation *reshape = value.getDefiningOp();
     if (isReshape(reshape)) {
-      Value source = copy(reshape->getOperand(0));
+      Value source = self(reshape->getOperand(0));
       reshape = rewriter.clone(*reshape);
       reshape->setOperand(0, source);
       return reshape->getResult(0);

@@ -169,12 +169,12 @@ private:
     getUsedValuesDefinedAbove(op.getRegion(), captured);
     IRMapping sunk;
     OpBuilder builder = OpBuilder::atBlockBegin(op.getBody());
-    std::function<void(Value)> sink = [&](Value value) {
+    auto sink = [&](this auto self, Value value) -> void {
       Operation *source = value.getDefiningOp();
       if (!source || sunk.contains(value) || !value.getType().isIntOrFloat() ||
           !isa<arith::ArithDialect, math::MathDialect>(source->getDialect()))
         return;
-      llvm::for_each(source->getOperands(), sink);
+      llvm::for_each(source->getOperands(), self);
       builder.clone(*source, sunk);
     };
     for (Value value : captured) {

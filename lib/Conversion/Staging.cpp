@@ -177,7 +177,7 @@ static LogicalResult checkReads(func::FuncOp function, Refusal &refuse) {
 /// CSE and code motion share the fills that accumulators start from. Filling
 /// again is cheaper than the copy that bufferization would make.
 static void refillAccumulators(RewriterBase &rewriter, func::FuncOp function) {
-  std::function<void(OpOperand &)> visit = [&](OpOperand &use) {
+  auto visit = [&](this auto self, OpOperand &use) -> void {
     Operation *source = use.get().getDefiningOp();
     std::optional<Primitive> fill = matchPrimitive(source);
     if (isReshape(source) || (fill && fill->is(Opcode::Copy))) {
@@ -185,7 +185,7 @@ static void refillAccumulators(RewriterBase &rewriter, func::FuncOp function) {
       use.set(rewriter.clone(*source)->getResult(0));
     }
     if (OpOperand *previous = getPreviousState(use.get()))
-      visit(*previous);
+      self(*previous);
   };
   for (Primitive &primitive : getPrimitives(function))
     if (primitive.kind != Primitive::Kind::Elementwise)

@@ -58,7 +58,7 @@ std::string ascend::spellEnum(StringRef enumName, uint64_t value) {
 }
 
 static std::string spell(TPosition position) {
-  return spellEnum("TPosition", llvm::to_underlying(position));
+  return spellEnum("TPosition", std::to_underlying(position));
 }
 
 std::string Printer::matrices(MatmulType matmul) {

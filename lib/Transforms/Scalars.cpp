@@ -123,12 +123,12 @@ Value ascend::computeIfReached(OpBuilder &builder, Value value, Operation *user,
   for (; user != op; user = user->getParentOp())
     blocks.push_back(user->getBlock());
   builder.setInsertionPoint(op);
-  std::function<SmallVector<Value>()> enter = [&]() -> SmallVector<Value> {
+  auto enter = [&](this auto self) -> SmallVector<Value> {
     if (blocks.empty())
       return {copyOutOf(builder, value, op)};
     return createGuarded(builder, value.getLoc(),
                          createEntryTest(builder, blocks.pop_back_val(), op),
-                         otherwise, enter);
+                         otherwise, self);
   };
   return enter().front();
 }

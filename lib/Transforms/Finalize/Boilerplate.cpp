@@ -46,7 +46,7 @@ void finalization::addLaunchArguments(RewriterBase &rewriter,
   auto pointer = MemRefType::get(
       ShapedType::kDynamic, rewriter.getIntegerType(64, /*isSigned=*/false),
       AffineMap(),
-      rewriter.getI64IntegerAttr(llvm::to_underlying(AddressSpace::gm)));
+      rewriter.getI64IntegerAttr(std::to_underlying(AddressSpace::gm)));
   rewriter.modifyOpInPlace(kernel, [&] {
     (void)kernel.insertArgument(
         count, pointer, /*argAttrs=*/nullptr,

@@ -128,10 +128,10 @@ static void foldPosition(RewriterBase &rewriter, LocalTensorGetPositionOp query,
   if (!placed)
     return;
   rewriter.setInsertionPoint(query);
-  rewriter.replaceAllUsesWith(
-      query,
-      createInteger(rewriter, query.getLoc(),
-                    llvm::to_underlying(placed.getPos()), query.getType()));
+  rewriter.replaceAllUsesWith(query,
+                              createInteger(rewriter, query.getLoc(),
+                                            std::to_underlying(placed.getPos()),
+                                            query.getType()));
 }
 
 static DiagnosedSilenceableFailure locate(LocalTensorV2Op op,
