@@ -151,6 +151,18 @@ def rebound_after_load(k):
         k.call("data_copy_l2", k.view(tensor, k.arith("muli", i, 64)), second, 64)
 
 
+@case((3, 2, 0))
+def sides_take_turns(k):
+    """Within a row only one side runs, so nothing orders the two. That must be proven."""
+    tile, other = k.load(k.automatic(64)), k.load(k.automatic(64))
+    with k.loop(0, k.n) as i, k.loop(0, k.m) as j:
+        start = k.linear(0, [(i, 128), (j, 64)])
+        with k.each_side(k.arith("cmpi eq", k.arith("remsi", i, 2), 0)) as otherwise:
+            k.call("abs_l2", tile, other, 64)
+            otherwise()
+            k.store(tile, start)
+
+
 @case((3, 64, 0))
 def two_counters_in_place(k):
     """The store must wait for the load, in case x and y are one buffer."""

@@ -303,7 +303,7 @@ func.func @implied(%p: !ptr, %n: i32, %at: ui32)
 
 // The two sides never run in one launch.
 // CHECK-LABEL: @exclusive
-func.func @exclusive(%p: !ptr, %n: i32, %mode: i1)
+func.func @exclusive(%p: !ptr, %n: i32)
     attributes {ascendc.global, ascend.stage = "sequential"} {
   %c0 = arith.constant 0 : i32
   %c64 = arith.constant 64 : i32
@@ -312,6 +312,7 @@ func.func @exclusive(%p: !ptr, %n: i32, %mode: i1)
   ascendc.global_tensor.set_global_buffer %x, %p : !gm, !ptr
   %a = ascend.buffer veccalc bytes 1024 : !ub
   %c256 = arith.constant 256 : i32
+  %mode = arith.cmpi sgt, %n, %c0 : i32
   scf.for %i = %c0 to %c256 step %c64 : i32 {
     %row = ascendc.local_tensor.subindex %a[%i] : !ub, i32, !ub
     scf.if %mode {

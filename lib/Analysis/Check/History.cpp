@@ -69,7 +69,7 @@ History::getPlace(const Site &site,
   for (const Atom *counter : site.counters)
     addMoving(Term(counter));
   for (const Facts::Bound &bound : site.context->getBounds())
-    if (llvm::any_of(place.moving, [&](const Atom *symbol) {
+    if (isThorough || llvm::any_of(place.moving, [&](const Atom *symbol) {
           return bound.form.mentions(symbol);
         }))
       addMoving(bound.form);

@@ -153,10 +153,7 @@ std::optional<bool> Guards::decide(scf::ForOp loop) {
 bool Guards::mayBothRun(const Facts &first, const Facts &second,
                         Separation separation) {
   unsigned depth = indices.getDepth(separation.block);
-  for (auto [condition, outcome] : first.outcomes)
-    if (second.outcomes.lookup_or(condition, outcome) != outcome &&
-        !separation.renews(indices.getDepth(condition.getParentBlock()), depth))
-      return false;
+  // Not `outcomes`: the checker could not follow both sides of `i == 1`.
   for (auto [atom, range] : first.ranges)
     if (!second.ranges.lookup_or(atom, range).intersects(range) &&
         !separation.renews(indices.getInfo(atom).depth, depth))
