@@ -55,6 +55,15 @@ Storage &KernelAccesses::getStorage(Value root) {
   return *entry;
 }
 
+const ByteAccess &KernelAccesses::getStackAccess(Operation *op) {
+  return stackAccesses.emplace_back(ByteAccess{.op = op,
+                                               .storage = &stack,
+                                               .pipe = Pipe::V,
+                                               .writes = true,
+                                               .scratch = true,
+                                               .bytes = Polynomial::unknown()});
+}
+
 SmallVector<Value> KernelAccesses::getRoots(Value tensor) {
   return llvm::map_to_vector(origins.getOrigins(tensor),
                              [](const Origin &origin) { return origin.root; });
@@ -138,6 +147,7 @@ void KernelAccesses::describe(Operation *op) {
 
   OpEffects &result = *(effects[op] = &allEffects.emplace_back());
   result.isFence = behavior.opaque;
+  result.usesStack = behavior.stackBytes > 0;
   result.readsState = behavior.opaque ? State::All : behavior.readsState;
   result.writesState = behavior.opaque ? State::All : behavior.writesState;
 
@@ -197,7 +207,10 @@ void KernelAccesses::resolve(Operation *op, const Access &access,
                      origin.slot};
     Interval reach = {0, Interval::infinity};
     if (const std::optional<Footprint> &footprint = access.footprint) {
-      bytes.exact = footprint->exact && all.size() == 1;
+      bytes.exact =
+          footprint->exact && all.size() == 1 &&
+          (!access.condition ||
+           indices.getRange(indices.get(access.condition, symbols)).min > 0);
       if (footprint->offset)
         bytes.offset = bytes.offset + indices.get(footprint->offset, symbols);
       bytes.bytes = indices.get(footprint->bytes, symbols);

@@ -89,6 +89,8 @@ bool ascend::mayConflict(KernelAccesses &kernel, const ByteAccess &first,
   if ((!first.writes && !second.writes) ||
       (a.memory && b.memory && a.memory != b.memory))
     return false;
+  if (a.kind == Kind::Stack || b.kind == Kind::Stack)
+    return &a == &b;
   if (a.kind == Kind::Foreign || b.kind == Kind::Foreign) {
     // A foreign value that is made once is one base.
     if (&a == &b && a.depth + (separation.iterations != 0) <=

@@ -26,9 +26,17 @@ static void describeLoad2D(Describer &d) {
   d.write(
       dst,
       Bytes(fractalBytes).times(repeats, (field("dstGap") + 1) * fractalBytes));
+  // Only from global memory to L1 can it step downwards.
+  Size descends = d.memory(src) == Memory::GM && d.memory(dst) == Memory::L1
+                      ? field("addrMode")
+                      : 0;
+  Size stride = field("srcStride") * fractalBytes;
+  Size below = descends.is(0) ? 0 : repeats - 1;
+  bool isKnown = descends.getConstant().has_value();
   d.read(src, Bytes(fractalBytes)
-                  .at(field("startIndex") * fractalBytes)
-                  .times(repeats, field("srcStride") * fractalBytes));
+                  .at(field("startIndex") * fractalBytes + below * stride * -1)
+                  .times(isKnown ? repeats : repeats + below, stride)
+                  .exactIf(isKnown));
 }
 
 /// Each repeat transposes a square: one fractal of 16-bit elements, or else
@@ -90,6 +98,8 @@ static void describeMmad(Describer &d, bool withBias) {
       dst, Bytes(rows * columns * fractalRows * fractalRows * resultSize));
   result.reads = !overwrites && !withBias;
   result.alignment = mmadResultAlignment;
+  if (!k.isPositive())
+    result.condition = k.getExpr(d.op->getContext());
   // A single row is read as a plain vector.
   d.read(left, Bytes(rows * depth * fractalBytes)
                    .exactIf(aligned.is(0) && (m - 1).isPositive()));

@@ -17,8 +17,14 @@ struct Instruction {
   /// It is not on the list of APIs for static tensors.
   bool needsTPipe = false;
 
+  /// It works on 16 bits at a time, and counts those, whatever the type is.
+  bool isBitwise = false;
+
+  int64_t getLaneBytes(Describer &d, unsigned operand) const {
+    return isBitwise ? 2 : d.elementBytes(operand);
+  }
   int64_t getWidest(Describer &d) const {
-    return std::max(d.elementBytes(0), d.elementBytes(sources));
+    return std::max(getLaneBytes(d, 0), getLaneBytes(d, sources));
   }
   void describe(Describer &d, const Lanes &lanes,
                 function_ref<Strides(unsigned)> getStridesOf) const;
@@ -31,7 +37,7 @@ void Instruction::describe(Describer &d, const Lanes &lanes,
                            function_ref<Strides(unsigned)> getStridesOf) const {
   d.vector(cost, lanes.getRepeats(), getWidest(d));
   auto getBytes = [&](unsigned operand) {
-    return lanes.getBytes(d.elementBytes(operand), getStridesOf(operand));
+    return lanes.getBytes(getLaneBytes(d, operand), getStridesOf(operand));
   };
   d.write(0, getBytes(0)).reads = accumulates;
   for (unsigned source = 1; source <= sources; ++source)
@@ -49,7 +55,7 @@ void Instruction::describeCounted(Describer &d) const {
   bool counts = accumulates || setsMask(d.op);
   describe(d, Lanes::counted(d, d.integer(d.last()), getWidest(d), counts),
            [](unsigned) { return Strides(); });
-  if (!counts)
+  if (!counts || getLaneBytes(d, 0) != d.elementBytes(0))
     return;
   MutableArrayRef<OpOperand> operands = d.op->getOpOperands();
   d.elementwise = {.dst = &operands.front(),
@@ -115,9 +121,10 @@ void ascend::addElementwiseModels(ModelTable &table) {
   add("adds leaky_relu maxs mins muls shift_left shift_right",
       {.cost = Unary, .scalars = 1});
   add("axpy", {.cost = MultiplyAdd, .scalars = 1, .accumulates = true});
-  add("add add_relu add_relu_cast and max min mul mul_cast or sub sub_relu "
+  add("add add_relu add_relu_cast max min mul mul_cast sub sub_relu "
       "sub_relu_cast",
       {.cost = Binary, .sources = 2});
+  add("and or", {.cost = Binary, .sources = 2, .isBitwise = true});
   add("add_deq_relu", {.cost = Binary, .sources = 2, .needsTPipe = true});
   add("div", {.cost = Divide, .sources = 2});
   add("fused_mul_add fused_mul_add_relu mul_add_dst",

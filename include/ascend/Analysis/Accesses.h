@@ -11,7 +11,7 @@ namespace mlir::ascend {
 
 /// What is known of a root.
 struct Storage {
-  enum class Kind : uint8_t { Buffer, Argument, Foreign };
+  enum class Kind : uint8_t { Buffer, Argument, Foreign, Stack };
   Kind kind;
   Value root;
   std::optional<Memory> memory;
@@ -72,6 +72,8 @@ struct OpEffects {
   /// An opaque op: nothing moves across it, and all pipes drain around it.
   bool isFence = false;
   bool isSelfOrdering = false;
+  /// Whether it is a library call that takes scratch space from the TPipe.
+  bool usesStack = false;
 
   /// The pipe of its first step, or S.
   Pipe getPipe() const { return steps.empty() ? Pipe::S : steps.front().pipe; }
@@ -95,6 +97,10 @@ public:
   }
   /// The accesses of `op` and of all ops within it, in program order.
   SmallVector<const ByteAccess *> collect(Operation *op) const;
+
+  /// The scratch space of an op that `usesStack`. It holds nothing between ops,
+  /// so it matters only to flags and barriers, and is not among the effects.
+  const ByteAccess &getStackAccess(Operation *op);
 
   SmallVector<Value> getRoots(Value tensor);
   std::optional<Memory> getMemory(Value tensor) {
@@ -129,6 +135,8 @@ private:
   BehaviorMemo memo;
   std::deque<OpEffects> allEffects;
   std::deque<Storage> allStorage;
+  Storage stack{.kind = Storage::Kind::Stack, .memory = Memory::UB};
+  std::deque<ByteAccess> stackAccesses;
   DenseMap<Operation *, OpEffects *> effects;
   DenseMap<Value, Storage *> storage;
   SmallVector<Storage *> buffers;

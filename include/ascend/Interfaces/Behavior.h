@@ -48,6 +48,8 @@ struct Access {
   bool scratch = false;
   /// With no footprint, any byte from the tensor's start on may be touched.
   std::optional<Footprint> footprint;
+  /// If set, the access is made only when this is positive.
+  AffineExpr condition;
   /// What the tensor's address must be a multiple of.
   int64_t alignment = 1;
   /// The index in `Behavior::steps` of the step that makes the access.

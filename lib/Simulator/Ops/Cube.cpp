@@ -86,9 +86,13 @@ static Route takeLoadRoute(Compiler &c) {
 static void compileLoad(Compiler &c) {
   Route route = takeLoadRoute(c);
   auto fields = takeFields(c, "startIndex", "repeatTimes", "srcStride",
-                           "dstGap", "ifTranspose");
+                           "dstGap", "ifTranspose", "addrMode");
   c.emitAccess([=](Core &core) {
-    auto [start, repeats, srcStride, dstGap, transposes] = core.get(fields);
+    auto [start, repeats, srcStride, dstGap, transposes, descends] =
+        core.get(fields);
+    if (descends && route.src.memory == Memory::GM &&
+        route.dst.memory == Memory::L1)
+      srcStride = -srcStride;
     if (transposes && route.src.getElementSize() != 2)
       return core.fail("LoadData can transpose 16-bit elements only");
     moveFractals(core, route,
@@ -97,18 +101,17 @@ static void compileLoad(Compiler &c) {
   });
 }
 
+/// The 910B ignores its `addrMode`.
 static void compileLoadWithTranspose(Compiler &c) {
   Route route = takeLoadRoute(c);
   auto fields = takeFields(c, "startIndex", "repeatTimes", "srcStride",
-                           "dstGap", "dstFracGap", "addrMode");
+                           "dstGap", "dstFracGap");
   c.emitAccess([=](Core &core) {
-    auto [start, repeats, srcStride, dstGap, fractalGap, descends] =
-        core.get(fields);
+    auto [start, repeats, srcStride, dstGap, fractalGap] = core.get(fields);
     int64_t fractals = route.src.getElementSize() == 2 ? 1 : 2;
     int64_t square = fractals * fractalBytes;
     moveFractals(core, route,
-                 {repeats, start * square,
-                  (descends ? -srcStride : srcStride) * square,
+                 {repeats, start * square, srcStride * square,
                   (dstGap + 1) * fractalBytes, /*transposes=*/true, fractals,
                   (fractalGap + 1) * fractalBytes});
   });

@@ -29,6 +29,8 @@ struct Kernel {
   bool saturates = false;
   /// Whether integer results are scaled, rectified and stored as floats.
   bool dequantizes = false;
+  /// Whether it takes and counts 16 bits at a time, whatever the type is.
+  bool isBitwise = false;
 
   Kernel withScalar() const {
     Kernel kernel = *this;
@@ -100,6 +102,9 @@ Mapping::Mapping(Compiler &c, const Kernel &kernel) : kernel(kernel) {
                 (isReal || isFloat(tensors[0].type) == kernel.dequantizes) &&
                 (kernel.sources == 1 || tensors[1].type == tensors[2].type),
             "the vector unit has no such op on " + getName(tensors[1].type));
+  if (kernel.isBitwise)
+    for (TensorOperand &tensor : tensors)
+      tensor.type = DataType::I16;
 }
 
 template <typename T>
@@ -306,8 +311,14 @@ static void addInstructions(OpTable &table) {
   add("add_deq_relu", dequantize);
 
   add("not", onIntegers([](int64_t a) { return ~a; }));
-  add("and", onIntegers([](int64_t a, int64_t b) { return a & b; }));
-  add("or", onIntegers([](int64_t a, int64_t b) { return a | b; }));
+  for (auto [name, kernel] :
+       {std::pair("and",
+                  onIntegers([](int64_t a, int64_t b) { return a & b; })),
+        std::pair("or",
+                  onIntegers([](int64_t a, int64_t b) { return a | b; }))}) {
+    kernel.isBitwise = true;
+    add(name, kernel);
+  }
   add("shift_right", onIntegers([](int64_t a, int64_t b) {
                        return a >> std::min<uint64_t>(b, 63);
                      }).withScalar());

@@ -71,7 +71,7 @@ static DenseSet<Operation *> findOpsAfterStackUse(KernelAccesses &accesses) {
     if (isUsed)
       later.insert(op);
     else if (accesses.getEffects(op))
-      isUsed = accesses.getBehavior(op).stackBytes > 0;
+      isUsed = accesses.getEffects(op) && accesses.getEffects(op)->usesStack;
   });
   return later;
 }

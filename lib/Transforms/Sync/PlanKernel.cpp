@@ -91,6 +91,8 @@ Item Planner::describeOp(Operation *op, const OpEffects &effects) {
   if (effects.steps.size() < 2) {
     for (const ByteAccess &access : effects.accesses)
       item.touches.push_back({&access});
+    if (effects.usesStack)
+      item.touches.push_back({&kernel.getStackAccess(op)});
     return item;
   }
   BlockPlan inner{nullptr};

@@ -171,10 +171,8 @@ Instructions Planner::planMasked(const Elementwise &parts, int64_t elements) {
   auto name = RegisteredOperationName::lookup((stem + "_l0").str(), context);
   unsigned tensors = 1 + parts.sources.size();
   int64_t widest = std::max(getSize(dst), getSize(tensors - 1));
-  // Only the count forms of the bitwise ops take 32-bit elements.
-  bool isBitwise =
-      llvm::is_contained({"and", "or", "not"}, stem.rsplit('.').second);
-  if (!name || (widest != 2 && (widest != 4 || isBitwise)) ||
+  // Only the count form of Not takes 32-bit elements.
+  if (!name || (widest != 2 && (widest != 4 || stem.ends_with(".not"))) ||
       times > maxRepeats)
     return {};
   for (int64_t stride : ArrayRef(strides).take_front(tensors))
