@@ -84,7 +84,14 @@ public:
   void clobber(int64_t offset, int64_t bytes);
   /// Reads bytes of which some may be padding that nothing has written.
   const char *peek(int64_t offset, int64_t bytes);
+  /// Reads a unit that an instruction cannot take a part of. Only its first
+  /// `least` bytes must be defined, as the rest may be past a ragged tail.
+  const char *readWhole(int64_t offset, int64_t bytes, int64_t least);
   /// For bytes that were peeked at.
+  bool isDefined(int64_t offset) const {
+    const char *defined = getDefined(offset);
+    return !defined || *defined;
+  }
   void requireDefined(int64_t offset, int64_t bytes);
   char *getDefined(int64_t offset) const;
 

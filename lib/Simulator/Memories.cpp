@@ -237,11 +237,15 @@ const char *View::peek(int64_t offset, int64_t bytes) {
   return touch(offset, bytes, Use::Read);
 }
 
-const char *View::read(int64_t offset, int64_t bytes) {
+const char *View::readWhole(int64_t offset, int64_t bytes, int64_t least) {
   const char *data = peek(offset, bytes);
   if (data)
-    requireDefined(offset, bytes);
+    requireDefined(offset, least);
   return data;
+}
+
+const char *View::read(int64_t offset, int64_t bytes) {
+  return readWhole(offset, bytes, bytes);
 }
 
 char *View::write(int64_t offset, int64_t bytes) {

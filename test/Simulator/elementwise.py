@@ -93,6 +93,12 @@ for dtype, scalar in (("float32", 1.5), ("float16", 1.5), ("int16", 7), ("int32"
 check("not", lambda d, a: ~a, "int16")
 check("and", lambda d, a, b: a & b, "int16", 2)
 check("or", lambda d, a, b: a | b, "int16", 2)
+# By count, these two take 16 bits at a time, whatever the type is.
+k.label = "and_of_words"
+words = [draw("int32") for _ in range(3)]
+tiles = [k.load(array) for array in words]
+k.op("and_l2", *tiles, 20)
+k.expect(tiles[0], np.concatenate([(words[1] & words[2])[:10], words[0][10:]]))
 check("shift_right", lambda d, a, s: a >> s, "int32", scalar=3)
 check("shift_left", lambda d, a, s: a << s, "uint32", scalar=28, low=0)
 # A signed shift keeps the sign bit, and loses the one after it.

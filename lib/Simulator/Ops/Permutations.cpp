@@ -29,7 +29,9 @@ static void emitBlockFill(Compiler &c, TensorOperand dst, TensorOperand items,
     View to = core.view(dst, Pipe::V), from = core.view(items, Pipe::V);
     View blocks = core.view(table ? *table : items, Pipe::V);
     for (int64_t i = 0; i < uint8_t(core.get(repeats)) * blocksPerRepeat; ++i) {
-      const char *item = from.read(i * size, size);
+      bool mayBePastTail = !table && i % blocksPerRepeat;
+      const char *item =
+          from.readWhole(i * size, size, mayBePastTail ? 0 : size);
       char block[blockBytes] = {};
       if (item && table) {
         if (const char *found = blocks.read(read32le(item), blockBytes))
@@ -42,6 +44,8 @@ static void emitBlockFill(Compiler &c, TensorOperand dst, TensorOperand items,
       Run run{i / blocksPerRepeat, i % blocksPerRepeat, 1};
       if (char *target = to.write(run.getOffset(steps, blockBytes), blockBytes))
         std::memcpy(target, block, blockBytes);
+      if (item && mayBePastTail && !from.isDefined(i * size))
+        to.clobber(run.getOffset(steps, blockBytes), blockBytes);
     }
   });
 }

@@ -20,6 +20,8 @@ struct Sources {
   std::optional<TensorOperand> second;
   ScalarOperand scalar;
   StrideOperands firstStrides, secondStrides;
+  /// Whether a run may end past a ragged tail.
+  bool roundsUp = false;
 
   explicit Sources(Compiler &c, bool hasSecond = true) : first(c.takeVector()) {
     if (hasSecond && c.nextIsTensor())
@@ -50,9 +52,10 @@ struct Sources {
     bool isDense = dstIsDense && a.block == 1 && b.block == 1;
     lanes.forEachRun(
         core, isDense ? lanes.perRepeat : blockBytes / size, [&](Run run) {
-          const char *x = left.read(run.getOffset(a, size), run.count * size);
+          int64_t bytes = run.count * size, least = roundsUp ? size : bytes;
+          const char *x = left.readWhole(run.getOffset(a, size), bytes, least);
           const char *y =
-              second ? right.read(run.getOffset(b, size), run.count * size)
+              second ? right.readWhole(run.getOffset(b, size), bytes, least)
                      : repeated;
           visit(run, y ? x : nullptr, y);
         });
@@ -102,6 +105,7 @@ static void compileCompare(Compiler &c, Form form) {
   operands.take(c, 1);
   if (form != Form::Count)
     sources.setStrides(c.takeStruct());
+  sources.roundsUp = form == Form::Count;
   auto mode = static_cast<CMPMODE>(c.getAttribute("cmpMode"));
   c.emitAccess([=](Core &core) {
     Lanes lanes{operands.perRepeat, uint8_t(core.get(operands.repeats))};
