@@ -3,6 +3,8 @@
 
 #include "History.h"
 
+#include "llvm/ADT/MapVector.h"
+
 using namespace mlir;
 using namespace mlir::ascend;
 using namespace mlir::ascend::check;
@@ -91,15 +93,41 @@ const Place &History::getBlurred(const Site &site, Interval hull) {
   return *place;
 }
 
+Term History::getSpareSymbol(size_t index) {
+  if (index == spareSymbols.size())
+    spareSymbols.push_back(program.algebra.createSymbol(Source::Past, {}));
+  return Term(spareSymbols[index]);
+}
+
+/// A stride such as `max(min(m, 4096), 1)` leads the search into all its cases.
+/// Here each such value that no loop changes is a symbol with its range.
+bool History::provesDisjointByNames(const Facts &facts, const Extent &earlier,
+                                    const Extent &later) {
+  llvm::SmallMapVector<const Atom *, Term, 4> names;
+  auto getName = [&](const Atom *atom) -> std::optional<Term> {
+    if (atom->kind == Atom::Kind::Symbol || atom->kind == Atom::Kind::Product ||
+        llvm::any_of(atom->symbols, [&](const Atom *symbol) {
+          return symbol->source == Source::Past ||
+                 program.changing.contains(symbol);
+        }))
+      return std::nullopt;
+    return names.try_emplace(atom, getSpareSymbol(names.size())).first->second;
+  };
+  Extent first = earlier.replace(getName), second = later.replace(getName);
+  if (names.empty())
+    return false;
+  Facts named = facts;
+  bool isPossible = named.replace(getName);
+  for (const auto &[atom, name] : names)
+    isPossible &= named.add(name, facts.getRange(Term(atom)));
+  return !isPossible || provesDisjoint(named, first, second);
+}
+
 /// Records that some byte lies in all of the extents.
 bool History::addCommonByte(Facts &facts, ArrayRef<Extent> earlier,
                             ArrayRef<Extent> later) {
   size_t used = 0;
-  auto takeSymbol = [&] {
-    if (used == spareSymbols.size())
-      spareSymbols.push_back(program.algebra.createSymbol(Source::Past, {}));
-    return Term(spareSymbols[used++]);
-  };
+  auto takeSymbol = [&] { return getSpareSymbol(used++); };
   auto addBelow = [&](const Term &index, const Term &count) {
     return facts.add(index, Interval::atLeast(0)) &&
            facts.add(count - index, Interval::atLeast(1));
@@ -153,7 +181,9 @@ bool History::provesApart(const Place &earlier, const Facts &guard,
   bool areComparable =
       earlier.site->space == later.site->space && !later.site->space->untraced;
   if (isLastResort)
-    return (areComparable && !addCommonByte(all, extents, later.extents)) ||
+    return (areComparable &&
+            (provesDisjointByNames(all, extents[0], later.extents[0]) ||
+             !addCommonByte(all, extents, later.extents))) ||
            refuter.refutes(all);
   if (areComparable)
     for (const Extent &first : extents)

@@ -73,6 +73,9 @@ private:
   const Atom *getPast(const Atom *symbol);
   bool provesApart(const Place &earlier, const Facts &guard, const Place &later,
                    Facts facts, bool isLastResort = false);
+  bool provesDisjointByNames(const Facts &facts, const Extent &earlier,
+                             const Extent &later);
+  Term getSpareSymbol(size_t index);
   bool addCommonByte(Facts &facts, ArrayRef<Extent> earlier,
                      ArrayRef<Extent> later);
 
