@@ -8,7 +8,6 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::ascend;
@@ -404,13 +403,14 @@ Atom IndexAnalysis::getIteration(scf::ForOp loop) {
     return known;
   int64_t trips = getTripCount(loop).max;
   Polynomial span = get(loop.getUpperBound()) - get(loop.getLowerBound());
-  int64_t step = get(loop.getStep()).asConstant().value_or(0);
+  Polynomial step = get(loop.getStep());
   SmallVector<Polynomial, 2> spans = {span};
   if (Polynomial tighter = assumePositive(span); tighter != span)
     spans.push_back(tighter);
   makeAtom(getDepth(loop.getBody()),
            {0, trips == infinity ? trips : std::max<int64_t>(trips - 1, 0)});
-  if (step > 0 && !span.asConstant() && !loop.getUnsignedCmp())
+  if (getPlainRange(step).min > 0 &&
+      !(span.asConstant() && step.asConstant()) && !loop.getUnsignedCmp())
     for (const Polynomial &limit : spans) {
       std::optional<Polynomial> exact = limit.divideExactly(step);
       atoms.back().upper.push_back(exact ? AtomBound{1, *exact - 1}

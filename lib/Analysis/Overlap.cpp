@@ -165,6 +165,20 @@ static Atom findRemainder(IndexAnalysis &indices, const Polynomial &offset) {
   return several ? 0 : found;
 }
 
+Atom OverlapTest::findDoubtfulFactor(const Polynomial &size) const {
+  ArrayRef<Term> terms = size.getTerms();
+  if (terms.size() != 1 || terms[0].coefficient < 0 ||
+      size.getConstantTerm() > 0)
+    return 0;
+  auto doubtful = llvm::filter_to_vector<3>(terms[0].atoms, [&](Atom atom) {
+    return atom && indices.getInfo(atom).range.min < 0;
+  });
+  return doubtful.size() == 1 && !isIndependent(doubtful[0]) &&
+                 indices.getInfo(doubtful[0]).range.max > 0
+             ? doubtful[0]
+             : 0;
+}
+
 bool OverlapTest::mayOverlap(const ByteAccess &first, const ByteAccess &second,
                              int64_t shift) {
   // Unrolled code is mostly plain ranges that differ by a constant.
@@ -179,6 +193,11 @@ bool OverlapTest::mayOverlap(const ByteAccess &first, const ByteAccess &second,
                   first.offset.getConstantTerm();
     return gap < *firstBytes && -gap < *secondBytes;
   }
+
+  // An access of no bytes meets nothing.
+  std::optional<IndexAnalysis::Positive> positive;
+  if (Atom factor = findDoubtfulFactor(first.bytes))
+    positive.emplace(indices, factor);
 
   Polynomial secondStart = second.offset + shift;
   Atom a = findRemainder(indices, first.offset),

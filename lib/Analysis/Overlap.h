@@ -36,6 +36,8 @@ private:
   std::optional<int64_t> getConstantGap(const Polynomial &first,
                                         const Polynomial &second) const;
 
+  /// The one shared factor of a size whose sign is unknown, if there is one.
+  Atom findDoubtfulFactor(const Polynomial &size) const;
   bool canMeet(const ByteAccess &first, const Polynomial &firstStart,
                const ByteAccess &second, const Polynomial &secondStart);
   /// Whether both repeat with one stride, each in a part of it of its own.

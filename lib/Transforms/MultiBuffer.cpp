@@ -88,9 +88,10 @@ static scf::ForOp findLoopThatGains(KernelAccesses &kernel, Storage &storage,
     return nullptr;
   if (storage.isRing)
     for (const ByteAccess *access : storage.accesses)
-      if (auto user = dyn_cast_if_present<scf::ForOp>(
-              storage.buffer->getBlock()->findAncestorOpInBlock(*access->op)))
-        loop = user;
+      for (Operation *outer = access->op;
+           outer != storage.buffer->getParentOp(); outer = outer->getParentOp())
+        if (auto user = dyn_cast<scf::ForOp>(outer))
+          loop = user;
   if (!loop)
     return nullptr;
   Interval trips = kernel.getIndices().getTripCount(loop);

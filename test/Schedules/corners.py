@@ -8,9 +8,12 @@ from small_kernels import LOCAL, build
 CASES = []
 
 
-def case(*launches, step=""):
-    """Each launch is n, m and lo. `step` is tried on all loops too."""
-    return lambda function: CASES.append((function, launches, step))
+def case(*launches, step="", has="", lacks=None):
+    """Each launch is n, m and lo. `step` is tried on all loops too.
+
+    `has` and `lacks` are about the text of the finished kernel.
+    """
+    return lambda function: CASES.append((function, launches, step, has, lacks))
 
 
 @case((5, 0, 0), (5, 3, 0))
@@ -163,20 +166,75 @@ def sides_take_turns(k):
             k.store(tile, start)
 
 
-@case((3, 64, 0))
+@case((3, 64, 0), has="set_flag mte2_mte3")
 def two_counters_in_place(k):
     """The store must wait for the load, in case x and y are one buffer."""
     zero, a, b, c, d = k.value(0), *(k.fresh("i32") for _ in range(4))
-    ones = k.automatic(64)
+    ones, tile = k.automatic(64), k.load(k.automatic(64))
     k.call("duplicate_l2", ones, 1.0, 64)
     head = f"scf.while ({a.name} = {zero.name}, {b.name} = {zero.name}) : (i32, i32) -> (i32, i32)"
     with k.region(head + " {", tail=None):
         more = k.arith("cmpi slt", a, k.n)
         k.emit(f"scf.condition({more.name}) {a.name}, {b.name} : i32, i32")
     with k.region(f"}} do {{ ^bb0({c.name}: i32, {d.name}: i32):"):
-        k.load(k.automatic(64), k.arith("muli", c, k.m))
+        k.load(tile, k.arith("muli", c, k.m))
         k.store(ones, d)
         k.emit(f"scf.yield {k.arith('addi', c, 1).name}, {k.arith('addi', d, k.m).name} : i32, i32")
+    k.store(tile, 1024)
+
+
+def get_share(k):
+    """The first of a core's n rows, and their number."""
+    cores, core = (k.define(f"ascendc.get_block_{what} : i32", "i32") for what in ("num", "idx"))
+    each = k.arith("divsi", k.arith("addi", k.arith("addi", k.n, cores), -1), cores)
+    first = k.arith("muli", core, each)
+    return first, k.arith("minsi", each, k.arith("subi", k.n, first))
+
+
+@case((0, 0, 0), (11, 0, 0), step="transform.ascend.pipeline %loops distance 1 : {0}")
+def bounds_of_a_share(k):
+    first, count = get_share(k)
+    with k.loop(first, k.arith("addi", first, count)) as i:
+        tile, result = k.load(k.automatic(64), k.arith("muli", i, 64)), k.automatic(64)
+        sum_of_row = k.automatic(8)
+        k.call("reduce_sum_l2", sum_of_row, tile, result, k.unsigned(64))
+        k.call("duplicate_l2", result, k.get(sum_of_row), 64)
+        k.store(result, k.arith("muli", i, 64))
+
+
+def store_rows(k, tile, start, rows, columns):
+    fields, size = "ui16, ui32, ui32, ui32, ui32", k.arith("muli", columns, 4)
+    shape = k.struct("data_copy_ext_params", fields, rows, size, 0, 0, 0)
+    k.call("data_copy_pad_l2_ext", k.view(k.y, start), tile, shape)
+
+
+@case((0, 8, 0), (300, 64, 0), lacks="pipe_barrier pipe_mte3")
+def step_is_the_tile(k):
+    (first, count), step, tile = get_share(k), k.arith("minsi", k.m, 64), k.load(k.automatic(64))
+    with k.loop(0, count, step) as i:
+        columns = k.arith("minsi", step, k.arith("subi", count, i))
+        store_rows(k, tile, k.arith("addi", first, i), 1, columns)
+
+
+@case((19, 5, 0), (19, 8, 1), lacks="pipe_barrier pipe_mte3")
+def rows_of_run_time_width(k):
+    columns, tile = k.arith("minsi", k.m, 8), k.load(k.automatic(64))
+    cores = k.define("ascendc.get_block_num : i32", "i32")
+    with k.loop(k.lo, k.n, k.arith("muli", cores, 8)) as i:
+        rows = k.arith("minsi", 8, k.arith("subi", k.n, i))
+        store_rows(k, tile, k.arith("muli", i, columns), rows, columns)
+
+
+@case((0, 0, 0), has="pipe_barrier pipe_v")
+def routines_share_the_stack(k):
+    tiles, results = ([k.automatic(64) for _ in range(2)] for _ in range(2))
+    for tile in tiles:
+        k.load(tile)
+    for routine, result, tile in zip(("acos", "tanh"), results, tiles, strict=True):
+        segments = "{operandSegmentSizes = array<i32: 1, 1, 0, 1, 1>}"
+        k.call(routine, result, tile, 64, False, attributes=segments)
+    for row, result in enumerate(results):
+        k.store(result, 64 * row)
 
 
 def by_hand(step):
@@ -192,12 +250,12 @@ transform.ascend.finalize %kernel : {KERNEL}
 {campaign.KEEP}"""
 
 
-runs = [
-    (function.__name__, campaign.with_script(build(function), steps, campaign.CHECK, launches))
-    for function, launches, step in CASES
-    for steps in (schedules.AUTOMATIC, by_hand(step))
-]
-results = campaign.run([module for _, module in runs])
-failures = [(name, r.errors) for (name, _), r in zip(runs, results, strict=True) if r.errors]
-assert not failures, "\n".join(map(str, failures))
-assert "set_flag mte2_mte3" in results[-1].output, results[-1].output
+for function, launches, step, has, lacks in CASES:
+    modules = [
+        campaign.with_script(build(function), steps, campaign.CHECK, launches)
+        for steps in (schedules.AUTOMATIC, by_hand(step))
+    ]
+    for result in campaign.run(modules):
+        assert not result.errors, (function.__name__, result.errors, result.warnings)
+        assert has in result.output, (function.__name__, result.output)
+        assert not lacks or lacks not in result.output, (function.__name__, result.output)

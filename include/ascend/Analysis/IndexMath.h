@@ -12,6 +12,7 @@
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <deque>
 #include <map>
@@ -22,10 +23,9 @@ class ForOp;
 
 namespace mlir::ascend {
 
-/// `scale * atom` is at most, or at least, `limit`.
+/// `scale * atom` is at most, or at least, `limit`. The scale is positive.
 struct AtomBound {
-  int64_t scale;
-  Polynomial limit;
+  Polynomial scale, limit;
 };
 
 struct AtomInfo {
@@ -74,6 +74,17 @@ public:
   Interval getRange(const Polynomial::Term &term) const;
   Interval getRange(Value value) { return getRange(get(value)); }
   bool isNonNegative(const Polynomial &polynomial) const;
+
+  /// While it lives, an atom is taken to be positive. No value may be read
+  /// then.
+  class Positive {
+  public:
+    Positive(IndexAnalysis &indices, Atom atom)
+        : least(indices.atoms[atom].range.min, 1) {}
+
+  private:
+    llvm::SaveAndRestore<int64_t> least;
+  };
 
   /// Offers `accept` upper bounds of `polynomial` that are free of the atoms
   /// that satisfy `eliminate`, until it returns true.

@@ -70,8 +70,8 @@ static DenseSet<Operation *> findOpsAfterStackUse(KernelAccesses &accesses) {
   accesses.getKernel().getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isUsed)
       later.insert(op);
-    else if (accesses.getEffects(op))
-      isUsed = accesses.getEffects(op) && accesses.getEffects(op)->usesStack;
+    else if (const OpEffects *effects = accesses.getEffects(op))
+      isUsed = effects->usesStack;
   });
   return later;
 }

@@ -56,9 +56,10 @@ static DiagnosedSilenceableFailure makeStepsPositive(Draft &draft) {
     if (loop.getUnsignedCmp() || range.min > 0 || range.max < 1)
       return;
     rewriter.setInsertionPoint(loop);
-    step = arith::MaxSIOp::create(rewriter, loop.getLoc(), step,
-                                  createLoopConstant(rewriter, loop, 1));
-    rewriter.modifyOpInPlace(loop, [&] { loop.setStep(step); });
+    Value positive = arith::MaxSIOp::create(
+        rewriter, loop.getLoc(), step, createLoopConstant(rewriter, loop, 1));
+    // The body may use it too, as the size of its tile.
+    loop.walk([&](Operation *op) { op->replaceUsesOfWith(step, positive); });
   });
   return DiagnosedSilenceableFailure::success();
 }

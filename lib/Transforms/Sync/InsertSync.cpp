@@ -33,6 +33,12 @@ static void explainOrder(const Twine &what, const Reason &reason, bool always) {
   if (reason.distance)
     text += llvm::formatv(", {0} iteration{1} later", reason.distance,
                           reason.distance > 1 ? "s" : "");
+  const Storage *first = reason.first->storage,
+                *second = reason.second->storage;
+  if (first != second && first->kind == Storage::Kind::Argument &&
+      second->kind == Storage::Kind::Argument)
+    text += ", in case their pointers share an array; the kernel attribute "
+            "ascend.no_alias says that they never do";
   if (always)
     emitRemark(reason.second->op->getLoc(), text);
   else

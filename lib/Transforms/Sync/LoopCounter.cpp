@@ -109,10 +109,15 @@ void LoopCounter::materialize() {
         isOneInteger(counted.getStep()) &&
         counted.getStep().getType().isSignlessInteger(32)) {
       count = counted.getInductionVar();
-      rewriter.setInsertionPointAfter(counted);
-      if (last && !last.use_empty())
-        total = rewriter.createOrFold<arith::MaxSIOp>(
-            location, counted.getUpperBound(), zero);
+      // The checker can follow this, unlike a long formula of the bound.
+      if (last && !last.use_empty()) {
+        counted = carry(rewriter, counted, zero, [&](Value) {
+          return arith::AddIOp::create(rewriter, location, count,
+                                       constants.get(1));
+        });
+        count = counted.getInductionVar();
+        total = counted.getResults().back();
+      }
     } else {
       counted = carry(rewriter, counted, zero, [&](Value carried) {
         return arith::AddIOp::create(rewriter, location, carried,

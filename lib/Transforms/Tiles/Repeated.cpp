@@ -171,9 +171,7 @@ Instructions Planner::planMasked(const Elementwise &parts, int64_t elements) {
   auto name = RegisteredOperationName::lookup((stem + "_l0").str(), context);
   unsigned tensors = 1 + parts.sources.size();
   int64_t widest = std::max(getSize(dst), getSize(tensors - 1));
-  // Only the count form of Not takes 32-bit elements.
-  if (!name || (widest != 2 && (widest != 4 || stem.ends_with(".not"))) ||
-      times > maxRepeats)
+  if (!name || (widest != 2 && widest != 4) || times > maxRepeats)
     return {};
   for (int64_t stride : ArrayRef(strides).take_front(tensors))
     if (stride % blockBytes || stride < 0 ||
