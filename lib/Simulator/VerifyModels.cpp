@@ -30,13 +30,15 @@ static void addBytes(AddressRanges &ranges, int64_t offset, int64_t bytes,
 static AddressRanges getDeclaredBytes(const Access &access,
                                       ArrayRef<int64_t> symbols) {
   AddressRanges ranges;
+  auto get = [&](AffineExpr expr) {
+    return evaluate(expr, symbols).value_or(0);
+  };
+  if (access.condition && get(access.condition) <= 0)
+    return ranges;
   if (!access.footprint) {
     addBytes(ranges, 0, origin, {});
     return ranges;
   }
-  auto get = [&](AffineExpr expr) {
-    return evaluate(expr, symbols).value_or(0);
-  };
   SmallVector<std::pair<int64_t, int64_t>> repetitions;
   for (const Repetition &repetition : access.footprint->repetitions)
     repetitions.push_back({get(repetition.count), get(repetition.stride)});

@@ -196,6 +196,22 @@ def multiply_coarsely():
         expect_rows(get_product(left, right, 16, 16, 16), expected)
 
 
+def load_downwards():
+    k.label = "downwards"
+    x, tile = draw("float16", 5, 256), k.buffer("float16", 3 * 256, "a1")
+    k.op("load_data_g2l", tile, k.array(x), k.struct("load_data_2d_params", 4, 3, 2, 0, 0, 0, 1))
+    k.op("data_copy_l2", receive(x[::-2].copy()), tile, 3 * 256)
+
+
+def multiply_nothing():
+    """With no depth, even a product that would overwrite leaves the sums."""
+    k.label = "no_depth"
+    sums, product = draw_product("float16")
+    left, right = (k.buffer("float16", 256, position) for position in ("a2", "b2"))
+    k.op("mmad", sums, left, right, k.struct("mmad_params", 16, 32, 0, 0, 0, 1))
+    expect_rows(sums, product)
+
+
 k = KernelBuilder()
 for dtype in ("float16", "bfloat16", "float32", "int8"):
     multiply(dtype, 21, 35, 50)
@@ -207,6 +223,8 @@ store_in_all_ways()
 convolve()
 multiply_sparse()
 multiply_coarsely()
+load_downwards()
+multiply_nothing()
 k.check()
 
 # Rows may end anywhere, as those above do. Fractals may not.

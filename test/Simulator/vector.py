@@ -192,6 +192,17 @@ for dtype in ("float32", "float16"):
     k.label = f"permute_{dtype}"
     permute(dtype)
 
+# Compare takes whole repeats and Brcb eight elements, past what a ragged tile holds.
+k.label = "ragged"
+x, tile, bits = draw("float32", 8), k.buffer("float32", 64), k.buffer("uint8", 32)
+source, target = k.load(x), k.buffer("float32", 64)
+k.op("adds_l2", tile, source, k.constant(0.0, "f32"), 5, attributes="isSetMask")
+k.op("compare_scalar_l2", bits, tile, k.constant(0.0, "f32"), 64, attributes="cmpMode = 1")
+k.op("select_scalar_l2", target, bits, tile, k.constant(0.0, "f32"), 5, attributes="selMode = 1 : i32")
+k.expect(target, np.maximum(x[:5], 0))
+k.op("brcb_l0", target, tile, 1, k.struct("brcb_repeat_params", 1, 8))
+k.expect(target, np.repeat(x[:5], 8))
+
 k.label = "sort"
 x, target = draw("float32", 64), k.buffer("float32", 128)
 k.op("sort32", target, k.load(x), k.load(np.arange(64, dtype="uint32")), 2)
@@ -246,3 +257,11 @@ k.op("rmsnorm", target, source, k.load(gamma), k.constant(0.25, "f32"), tiling)
 k.expect(target, x / np.sqrt((x * x).mean(1, keepdims=True) + 0.25) * gamma, 1e-6)
 
 k.check()
+
+# What Brcb made of the undefined elements must not be stored.
+k = KernelBuilder()
+tile, target = k.buffer("float32", 8), k.buffer("float32", 64)
+k.op("duplicate_l2", tile, k.constant(1.0, "f32"), 5)
+k.op("brcb_l0", target, tile, 1, k.struct("brcb_repeat_params", 1, 8))
+k.expect(target, np.ones(48, "float32"))
+assert "uninitialized: MTE3 reads bytes [160, 192)" in k.run().stderr
