@@ -143,8 +143,9 @@ def empty_sum_keeps_last(k):
 @case((3, 0, 0), step="transform.ascend.pipeline %loops distance 1 where_legal : {0}")
 def rebound_after_load(k):
     with k.loop(0, k.n) as i:
-        tensor, first, second = k.define(f"ascendc.global_tensor : {k.x.type}", k.x.type), *(
-            k.automatic(64) for _ in range(2)
+        tensor, first, second = (
+            k.define(f"ascendc.global_tensor : {k.x.type}", k.x.type),
+            *(k.automatic(64) for _ in range(2)),
         )
         k.call("global_tensor.set_global_buffer", tensor, k.pointer("x"))
         k.call("data_copy_l2", first, tensor, 64)

@@ -198,7 +198,15 @@ x, tile, bits = draw("float32", 8), k.buffer("float32", 64), k.buffer("uint8", 3
 source, target = k.load(x), k.buffer("float32", 64)
 k.op("adds_l2", tile, source, k.constant(0.0, "f32"), 5, attributes="isSetMask")
 k.op("compare_scalar_l2", bits, tile, k.constant(0.0, "f32"), 64, attributes="cmpMode = 1")
-k.op("select_scalar_l2", target, bits, tile, k.constant(0.0, "f32"), 5, attributes="selMode = 1 : i32")
+k.op(
+    "select_scalar_l2",
+    target,
+    bits,
+    tile,
+    k.constant(0.0, "f32"),
+    5,
+    attributes="selMode = 1 : i32",
+)
 k.expect(target, np.maximum(x[:5], 0))
 k.op("brcb_l0", target, tile, 1, k.struct("brcb_repeat_params", 1, 8))
 k.expect(target, np.repeat(x[:5], 8))

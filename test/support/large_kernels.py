@@ -376,7 +376,8 @@ def linalg_norms(ops):
     def normalize(i, matrix, rows, sum_rows):
         return f"""{sum_rows(i, f"%v{i}")}
 %wide{i} = linalg.broadcast ins(%sum{i} : {rows}) outs(%matrix : {matrix}) dimensions = [1]
-%v{i + 1} = linalg.div ins(%v{i}, %wide{i} : {matrix}, {matrix}) outs(%matrix : {matrix}) -> {matrix}
+%v{i + 1} = linalg.div ins(%v{i}, %wide{i} : {matrix}, {matrix})
+    outs(%matrix : {matrix}) -> {matrix}
 """
 
     return row_sums(ops // 8, 256, normalize, gives_rows=False)
