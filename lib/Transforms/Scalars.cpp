@@ -355,14 +355,6 @@ static bool closeCounter(RewriterBase &rewriter, scf::ForOp loop,
   return true;
 }
 
-/// In a narrower type, the distance between the bounds can overflow.
-static bool isCountable(scf::ForOp loop) {
-  Type type = loop.getStep().getType();
-  return !loop.getUnsignedCmp() &&
-         (type.isIndex() || type.getIntOrFloatBitWidth() >= 32) &&
-         getConstantIntValue(loop.getStep()).value_or(1) > 0;
-}
-
 void ascend::simplifyScalarsAndCounters(RewriterBase &rewriter,
                                         func::FuncOp kernel) {
   // A counter that runs through a nest is closed one level in each round.

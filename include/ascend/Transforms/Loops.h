@@ -13,8 +13,11 @@ namespace mlir::ascend {
 /// No step makes more ops than this out of one loop.
 inline constexpr int64_t maxUnrolledOps = 200'000;
 
-/// Refuses `step` on a loop whose trip count cannot be computed: an unsigned
-/// one, or one whose step is known not to be positive.
+/// Whether the trip count can be computed: the loop is signed, has 32 bits or
+/// more, and its step may be positive.
+bool isCountable(scf::ForOp loop);
+
+/// Refuses `step` on any other loop.
 DiagnosedSilenceableFailure requireCountable(scf::ForOp loop, StringRef step);
 
 /// How many steps lead from `from` to `to` or just past it; below one if `to`

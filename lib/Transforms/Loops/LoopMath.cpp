@@ -12,15 +12,26 @@
 using namespace mlir;
 using namespace mlir::ascend;
 
+/// In a narrower type, the distance between the bounds can overflow.
+static bool hasWideSignedCounter(scf::ForOp loop) {
+  Type type = loop.getStep().getType();
+  return !loop.getUnsignedCmp() &&
+         (type.isIndex() || type.getIntOrFloatBitWidth() >= 32);
+}
+
+bool ascend::isCountable(scf::ForOp loop) {
+  return hasWideSignedCounter(loop) &&
+         getConstantIntValue(loop.getStep()).value_or(1) > 0;
+}
+
 DiagnosedSilenceableFailure ascend::requireCountable(scf::ForOp loop,
                                                      StringRef step) {
-  Type type = loop.getStep().getType();
-  if (loop.getUnsignedCmp() ||
-      (!type.isIndex() && type.getIntOrFloatBitWidth() < 32))
+  if (!isCountable(loop))
     return emitSilenceableFailure(loop)
-           << step << " needs a signed loop of 32 bits or more";
-  if (getConstantIntValue(loop.getStep()).value_or(1) < 1)
-    return emitSilenceableFailure(loop) << step << " needs a positive step";
+           << step
+           << (hasWideSignedCounter(loop)
+                   ? " needs a positive step"
+                   : " needs a signed loop of 32 bits or more");
   return requireStage(loop, Stage::Sequential, step);
 }
 
