@@ -23,7 +23,9 @@ Core::Core(const Environment &environment, int64_t index)
       inProgramOrder(environment.program.isSequential ||
                      environment.options.programOrder),
       findsRaces(detail >= Detail::Hazards && !inProgramOrder &&
-                 (index == 0 || !environment.options.racesOnFirstCoreOnly)) {
+                 (index == 0 || !environment.options.racesOnFirstCoreOnly)),
+      stepsAllowed(environment.options.maxSteps /
+                   (environment.isBoundToRunOut ? 64 : 1)) {
   if (detail == Detail::Time)
     return;
   for (const Space &space : environment.spaces)
@@ -234,9 +236,14 @@ void Core::fault(FindingKind kind, const Twine &message) {
     state = State::SkippingOp;
 }
 
-void Core::failAtStepLimit() {
-  fail("the kernel has not ended after " + Twine(environment.options.maxSteps) +
+bool Core::allowMoreSteps() {
+  stepsAllowed = environment.options.maxSteps;
+  if (steps <= stepsAllowed && !environment.isBoundToRunOut(index))
+    return true;
+  fail("the kernel has not ended after " + Twine(stepsAllowed) +
        " steps; if it is meant to run that long, raise max-steps");
+  steps = std::max(steps, stepsAllowed);
+  return false;
 }
 
 void Core::fail(const Twine &message) {

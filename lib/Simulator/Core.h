@@ -44,6 +44,8 @@ struct Environment {
   std::vector<Space> spaces;
   /// If set, each loop runs once at most and notes how often it should have.
   DenseMap<Operation *, int64_t> *tripCounts = nullptr;
+  /// If set, it is asked about a core that has taken a fair part of its steps.
+  std::function<bool(int64_t core)> isBoundToRunOut;
 
   int64_t getPhysicalCores() const {
     return program.usesCube ? chip.cubeCores : chip.vectorCores;
@@ -195,6 +197,11 @@ struct CoreResult {
   std::pair<uint32_t, int64_t> overrun;
 };
 
+/// Whether a core's control flow alone takes more than `maxSteps`, whatever the
+/// arrays hold. That is far quicker to find out than by computing values.
+bool outlastsSteps(func::FuncOp kernel, const Chip &chip, const Launch &launch,
+                   int64_t core, int64_t maxSteps);
+
 class Core {
 public:
   Core(const Environment &environment, int64_t index);
@@ -234,10 +241,7 @@ public:
   bool isExact() const { return detail >= Detail::Hazards && !result.guessed; }
   /// Counts work against the step limit, and returns whether it is kept.
   bool count(int64_t work) {
-    if ((steps += work) <= environment.options.maxSteps)
-      return true;
-    failAtStepLimit();
-    return false;
+    return (steps += work) <= stepsAllowed || allowMoreSteps();
   }
   bool hasValues() const { return detail == Detail::Values; }
 
@@ -306,7 +310,7 @@ private:
   void noteSpan(Pipe pipe, Interval interval, bool isWait);
   void finish();
   void stop();
-  void failAtStepLimit();
+  bool allowMoreSteps();
 
   void mergeTouches();
   void findRaces(Pipe pipe);
@@ -337,7 +341,7 @@ private:
   State state = State::Running;
   uint32_t next = 0, phase = 0;
   const Instruction *current = nullptr;
-  int64_t steps = 0;
+  int64_t steps = 0, stepsAllowed;
   CoreResult result;
   DenseSet<std::tuple<unsigned, Operation *, Operation *>> reported;
   SmallVector<Register, 4> moving;

@@ -166,21 +166,36 @@ Launch ascend::guessArguments(func::FuncOp kernel, int64_t cores) {
   return launch;
 }
 
+static FailureOr<CoreResult> timeCore(func::FuncOp kernel, const Chip &chip,
+                                      const Launch &launch, int64_t index,
+                                      int64_t maxSteps) {
+  Program program{kernel, Detail::Time};
+  Environment environment{program, chip, {.maxSteps = maxSteps}, launch.cores};
+  if (failed(Prober::discard(compile(program, chip))) ||
+      failed(Prober::discard(bindArguments(program, chip, launch,
+                                           /*unbounded=*/true,
+                                           environment.spaces))))
+    return failure();
+  Core core(environment, index);
+  core.run();
+  return core.takeResult();
+}
+
+bool sim::outlastsSteps(func::FuncOp kernel, const Chip &chip,
+                        const Launch &launch, int64_t core, int64_t maxSteps) {
+  FailureOr<CoreResult> result = timeCore(kernel, chip, launch, core, maxSteps);
+  return succeeded(result) && !result->guessed &&
+         result->instructions > maxSteps;
+}
+
 FailureOr<CycleEstimate> ascend::estimateCycles(func::FuncOp kernel,
                                                 const Chip &chip,
                                                 const Launch &arguments,
                                                 int64_t stepBudget) {
-  Program program{kernel, Detail::Time};
-  Environment environment{
-      program, chip, {.maxSteps = stepBudget}, arguments.cores};
-  if (failed(Prober::discard(compile(program, chip))) ||
-      failed(Prober::discard(bindArguments(program, chip, arguments,
-                                           /*unbounded=*/true,
-                                           environment.spaces))))
+  FailureOr<CoreResult> result =
+      timeCore(kernel, chip, arguments, /*index=*/0, stepBudget);
+  if (failed(result))
     return failure();
-  Core core(environment, 0);
-  core.run();
-  CoreResult result = core.takeResult();
-  return CycleEstimate{result.cycles, result.busy, result.globalBytes,
-                       !result.wasCutShort};
+  return CycleEstimate{result->cycles, result->busy, result->globalBytes,
+                       !result->wasCutShort};
 }

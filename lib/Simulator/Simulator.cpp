@@ -256,6 +256,10 @@ DiagnosedSilenceableFailure ascend::simulate(func::FuncOp kernel,
   if (!status.succeeded())
     return status;
 
+  if (!options.timingOnly)
+    environment.isBoundToRunOut = [&](int64_t core) {
+      return outlastsSteps(kernel, chip, launch, core, options.maxSteps);
+    };
   std::vector<CoreResult> results = runCores(environment);
   for (auto [core, result] : llvm::enumerate(results))
     if (result.failure)

@@ -15,6 +15,18 @@ func.func @endless() attributes {ascendc.global} {
 
 // -----
 
+// Long enough to be asked whether it ends.
+// expected-remark @below {{'long' takes 39999 estimated cycles}}
+func.func @long() attributes {ascendc.global} {
+  %one = arith.constant 1 : i32
+  %many = arith.constant 40000 : i32
+  scf.for %i = %one to %many step %one : i32 {
+  }
+  return
+}
+
+// -----
+
 func.func @no_step() attributes {ascendc.global} {
   %one = arith.constant 1 : i32
   %two = arith.constant 2 : i32
