@@ -292,10 +292,17 @@ std::optional<Facts> Facts::widen(const Facts &other, bool takesForms) const {
     const Bound *theirs = other.find(form);
     Interval kept = range;
     if (!theirs || !range.contains(theirs->range)) {
-      if (!other.proves(form, Interval::atLeast(range.lo)))
-        kept.lo = -Interval::infinity;
-      if (!other.proves(form, {-Interval::infinity, range.hi}))
-        kept.hi = Interval::infinity;
+      // A sign is what tells this iteration from earlier ones.
+      auto isAbove = [&](int64_t lo) {
+        return range.lo >= lo && other.proves(form, Interval::atLeast(lo));
+      };
+      auto isBelow = [&](int64_t hi) {
+        return range.hi <= hi && other.proves(form, {-Interval::infinity, hi});
+      };
+      if (!isAbove(range.lo))
+        kept.lo = isAbove(1) ? 1 : -Interval::infinity;
+      if (!isBelow(range.hi))
+        kept.hi = isBelow(-1) ? -1 : Interval::infinity;
     }
     changed |= kept != range;
     widened.add(form, kept);

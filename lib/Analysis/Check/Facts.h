@@ -64,9 +64,10 @@ public:
 
   /// What holds in either case.
   Facts join(const Facts &other) const;
-  /// Like `join`, but drops each end of a bound that `other` does not keep, so
-  /// that repeating it comes to rest. Gives nothing if `other` keeps them all.
-  /// The forms of `other` are tried too if `takesForms`.
+  /// Like `join`, but drops each end of a bound that `other` does not keep, or
+  /// all but its sign, so that repeating it comes to rest. Gives nothing if
+  /// `other` keeps them all. The forms of `other` are tried too if
+  /// `takesForms`.
   std::optional<Facts> widen(const Facts &other, bool takesForms) const;
 
   /// Makes equal sets of bounds compare equal.

@@ -136,3 +136,24 @@ for number, (function, kind, n) in enumerate(CASES):
     assert simulated == checked == {kind} - {None}, (number, function, simulated, checked)
 
 assert check(build(lambda k: k.emit("ascendc.pipe_barrier pipe_s"))) == {"out-of-bounds"}
+
+
+def row_after_a_deep_nest(k):
+    """Within the nest, the prover must remember that the earlier rows are other rows."""
+    ones = k.placed(0)
+    k.call("duplicate_l2", ones, 1.0, 64)
+    k.flag("v_mte3")
+    with k.loop(0, k.n) as i:
+        with k.loop(0, k.m) as j:
+            k.emit("ascendc.pipe_barrier pipe_mte3")
+            with k.loop(0, k.n) as column:
+                k.store(ones, k.arith("muli", k.arith("addi", j, column), 64))
+        k.emit("ascendc.pipe_barrier pipe_mte2")
+        k.load(k.placed(1024), start := k.arith("muli", i, 64))
+        k.flag("mte2_mte3")
+        k.emit("ascendc.pipe_barrier pipe_mte3")
+        k.call("data_copy_l2", k.view(k.x, start), ones, 64)
+
+
+proof = opt(build(row_after_a_deep_nest), "--ascend-check=strict=true").stderr.decode()
+assert "synchronization is proven" in proof, proof
