@@ -22,14 +22,25 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# Left alone, clang and clang-tidy take the system's GCC, which may not be the default one.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND NOT CMAKE_CXX_FLAGS MATCHES "--gcc-")
+  execute_process(COMMAND g++ -print-libgcc-file-name
+    OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE)
+  if(EXISTS "${libgcc}")
+    cmake_path(GET libgcc PARENT_PATH gcc_dir)
+    cmake_path(NORMAL_PATH gcc_dir)
+    string(APPEND CMAKE_CXX_FLAGS " \"--gcc-install-dir=${gcc_dir}\"")
+  endif()
+endif()
+
 include(CheckSourceCompiles)
 check_source_compiles(CXX "#include <version>
   static_assert(_GLIBCXX_RELEASE >= 16);
   int main() {}" ASCEND_HAS_GCC_16_LIBRARY)
 if(NOT ASCEND_HAS_GCC_16_LIBRARY)
   unset(ASCEND_HAS_GCC_16_LIBRARY CACHE)
-  message(FATAL_ERROR "Ascend Transform needs the C++ library of GCC 16 or later. If clang does "
-    "not find it, add --gcc-install-dir=FOLDER to CMAKE_CXX_FLAGS")
+  message(FATAL_ERROR "Ascend Transform needs the C++ library of GCC 16 or later. If that is not "
+    "the default g++, add --gcc-install-dir=FOLDER to CMAKE_CXX_FLAGS")
 endif()
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
