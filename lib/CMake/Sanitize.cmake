@@ -8,8 +8,9 @@ endif()
 # mlir-opt and Python are not instrumented, so lit preloads the runtime into them. It looks up
 # __cxa_throw when it starts, which is before Python would load the C++ library.
 set(ASCEND_SANITIZER_PRELOAD)
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
 foreach(name libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so libstdc++.so.6)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${flags} -print-file-name=${name}
     OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   if(NOT EXISTS ${path})
     message(FATAL_ERROR "ASCEND_SANITIZE needs clang and its ${name} (libclang-rt-22-dev)")
