@@ -42,7 +42,7 @@ if config.sanitizer_preload:
 
 includes = " ".join(f"-I{path}" for path in config.include_dirs.split(";"))
 config.substitutions += [
-    ("%compile_extension", f"%cc -shared -fPIC -Wall -Werror {includes}"),
+    ("%compile_extension", f"%cc -std=c23 -shared -fPIC -Wall -Werror {includes}"),
     ("%shared", str(shared)),
     ("%tablegen_includes", includes),
     ("%source", str(source)),

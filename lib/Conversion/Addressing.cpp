@@ -167,7 +167,7 @@ LogicalResult Addressing::translateView(Operation *op) {
   } else if (auto slice = dyn_cast<memref::SubViewOp>(op)) {
     SmallVector<Index, 4> sizes, strides;
     llvm::SmallBitVector dropped = slice.getDroppedDims();
-    for (auto [dim, offset, size, step] : llvm::enumerate(
+    for (const auto &[dim, offset, size, step] : llvm::enumerate(
              getIndices(slice.getMixedOffsets()),
              getIndices(slice.getMixedSizes()), slice.getMixedStrides())) {
       view.offset = view.offset + offset * view.strides[dim];

@@ -146,7 +146,7 @@ static void printOp(Printer &printer, emitasc::DeclarePyStructOp op) {
     for (auto [index, spelling] : llvm::enumerate(types))
       for (StringRef word : llvm::split(StringRef(spelling).rtrim('*'), ' '))
         lastUses[word] = index;
-    for (auto [index, spelling, name] : llvm::enumerate(
+    for (const auto &[index, spelling, name] : llvm::enumerate(
              types, type.getNamesAttr().getAsValueRange<StringAttr>())) {
       if (!printer.reserve(name) || lastUses.lookup(name) > index)
         printer.refuseName(name) << "another field or its type has";

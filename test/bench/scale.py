@@ -198,7 +198,7 @@ def write_helpers(folder):
     (folder / "launch.json").write_text(json.dumps(LAUNCH))
     (folder / "ops.py").write_text(PYTHON_OPS)
     includes = [SOURCE / "include", Path(get_setting("MLIR_DIR")).parents[2] / "include"]
-    compiler = [get_setting("CMAKE_C_COMPILER"), "-O2", "-shared", "-fPIC"]
+    compiler = [get_setting("CMAKE_C_COMPILER"), "-std=c23", "-O2", "-shared", "-fPIC"]
     source = SOURCE / "docs/examples/c/merge_barriers.c"
     subprocess.run(
         [*compiler, *(f"-I{path}" for path in includes), source, "-o", folder / "ops.so"],

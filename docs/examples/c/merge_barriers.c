@@ -43,7 +43,7 @@ static void getEffects(MlirOperation op, MlirMemoryEffectInstancesList effects,
 void ascendExtensionInit(MlirContext context) {
   MlirStringRef name = REF("transform.example.merge_barriers");
   MlirStringRef operand = REF("barriers");
-  ascendTransformOpDeclare(context, name, 1, &operand, 0, NULL);
+  ascendTransformOpDeclare(context, name, 1, &operand, 0, nullptr);
   mlirTransformOpInterfaceAttachFallbackModel(
       context, name, (MlirTransformOpInterfaceCallbacks){.apply = apply});
   mlirMemoryEffectsOpInterfaceAttachFallbackModel(

@@ -216,8 +216,8 @@ static void compileSort(Compiler &c) {
     }
     for (auto first = pairs.begin(); first != pairs.end(); first += count)
       std::stable_sort(first, first + count, [&](auto &a, auto &b) {
-        return std::weak_order(loadReal(scores.type, a.data()),
-                               loadReal(scores.type, b.data())) > 0;
+        return std::is_gt(std::weak_order(loadReal(scores.type, a.data()),
+                                          loadReal(scores.type, b.data())));
       });
     std::memcpy(to, pairs.data(), total * pairBytes);
   });

@@ -33,7 +33,7 @@ static void addParam(MlirAttribute param, void *held) {
 static MlirDiagnosedSilenceableFailure
 echo(MlirOperation op, MlirTransformRewriter rewriter,
      MlirTransformResults results, MlirTransformState state, void *userData) {
-  Held held = {0};
+  Held held = {};
   mlirTransformStateForEachPayloadOp(state, mlirOperationGetOperand(op, 0),
                                      addOp, &held);
   mlirTransformStateForEachPayloadValue(state, mlirOperationGetOperand(op, 1),
@@ -74,14 +74,14 @@ static MlirDiagnosedSilenceableFailure callCse(MlirOperation op,
                                                MlirTransformResults results,
                                                MlirTransformState state,
                                                void *userData) {
-  Held held = {0};
+  Held held = {};
   mlirTransformStateForEachPayloadOp(state, mlirOperationGetOperand(op, 0),
                                      addOp, &held);
   AscendPayloadItem target = {.op = held.ops[0]};
   AscendHandle handle = {mlirTransformAnyOpTypeGet(mlirOperationGetContext(op)),
                          1, &target};
   AscendStep step = {REF("transform.apply_cse"), 1, &handle};
-  return ascendTransformStateApplyStep(state, &step, NULL, NULL);
+  return ascendTransformStateApplyStep(state, &step, nullptr, nullptr);
 }
 
 static void getCseEffects(MlirOperation op,
@@ -103,14 +103,14 @@ static MlirLogicalResult bypass(MlirRewritePattern pattern, MlirOperation op,
 
 static void populateBypass(MlirOperation op, MlirRewritePatternSet patterns,
                            MlirTransformState state, void *userData) {
-  Held held = {0};
+  Held held = {};
   mlirTransformStateForEachParam(state, mlirOperationGetOperand(op, 0),
                                  addParam, &held);
   MlirRewritePatternCallbacks callbacks = {.matchAndRewrite = bypass};
   mlirRewritePatternSetAdd(patterns, mlirOpRewritePatternCreate(
                                          mlirStringAttrGetValue(held.params[0]),
                                          1, mlirOperationGetContext(op),
-                                         callbacks, NULL, 0, NULL));
+                                         callbacks, nullptr, 0, nullptr));
 }
 
 static MlirDiagnosedSilenceableFailure

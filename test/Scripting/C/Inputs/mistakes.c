@@ -33,7 +33,7 @@ static MlirDiagnosedSilenceableFailure doesNothing(Call call) {
 }
 
 static MlirDiagnosedSilenceableFailure setsNull(Call call) {
-  MlirOperation null = {0};
+  MlirOperation null = {};
   mlirTransformResultsSetOps(call.results, mlirOperationGetResult(call.op, 0),
                              1, &null);
   return SUCCESS;
@@ -76,7 +76,7 @@ static void keepLast(MlirOperation op, void *last) {
 static MlirDiagnosedSilenceableFailure
 apply(MlirOperation op, MlirTransformRewriter rewriter,
       MlirTransformResults results, MlirTransformState state, void *mistake) {
-  Call call = {op, {0}, mlirTransformRewriterAsBase(rewriter), results};
+  Call call = {op, {}, mlirTransformRewriterAsBase(rewriter), results};
   mlirTransformStateForEachPayloadOp(state, mlirOperationGetOperand(op, 0),
                                      keepLast, &call.target);
   return ((Mistake *)mistake)->run(call);
@@ -107,7 +107,7 @@ static void populate(MlirOperation op, MlirRewritePatternSet patterns,
   mlirRewritePatternSetAdd(
       patterns, mlirOpRewritePatternCreate(REF("arith.addi"), 1,
                                            mlirOperationGetContext(op),
-                                           callbacks, NULL, 0, NULL));
+                                           callbacks, nullptr, 0, nullptr));
 }
 
 void ascendExtensionInit(MlirContext context) {
