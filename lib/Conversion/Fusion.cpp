@@ -63,7 +63,8 @@ private:
         slices.push_back(slice);
         continue;
       }
-      if (slice->isBeforeInBlock(*same))
+      // Asking for the order numbers the whole block again.
+      if (!moveToFront(*same) && slice->isBeforeInBlock(*same))
         std::swap(slice, *same);
       rewriter.replaceOp(slice, same->getResult());
     }
@@ -85,7 +86,7 @@ private:
 
   /// Puts `slice` ahead of what has been fused so far, unless its producer is
   /// in the same block. The order of the ops decides how many tiles are live.
-  void moveToFront(tensor::ExtractSliceOp slice) {
+  bool moveToFront(tensor::ExtractSliceOp slice) {
     Block *block = slice->getBlock();
     SetVector<Operation *> needed;
     auto collect = [&](this auto self, Operation *op) -> bool {
@@ -98,10 +99,12 @@ private:
         return false;
       return needed.insert(op);
     };
-    if (collect(slice))
-      for (Operation *op : llvm::reverse(needed))
-        if (op != &block->front())
-          rewriter.moveOpBefore(op, &block->front());
+    if (!collect(slice))
+      return false;
+    for (Operation *op : llvm::reverse(needed))
+      if (op != &block->front())
+        rewriter.moveOpBefore(op, &block->front());
+    return true;
   }
 
   RewriterBase &rewriter;

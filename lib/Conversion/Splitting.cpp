@@ -177,11 +177,13 @@ private:
       llvm::for_each(source->getOperands(), self);
       builder.clone(*source, sunk);
     };
-    for (Value value : captured) {
-      sink(value);
-      if (sunk.contains(value))
-        replaceAllUsesInRegionWith(value, sunk.lookup(value), op.getRegion());
-    }
+    llvm::for_each(captured, sink);
+    // Not by way of the values' uses: a constant may have one in every op.
+    op.getRegion().walk([&](Operation *user) {
+      for (OpOperand &operand : user->getOpOperands())
+        if (Value inner = sunk.lookupOrNull(operand.get()))
+          operand.set(inner);
+    });
   }
 
   LogicalResult split(linalg::GenericOp op);
