@@ -226,6 +226,7 @@ void Search::useCases(const Atom *atom, const Term &condition,
                       const Term &ifTrue, const Term &ifFalse) {
   constexpr int costOfCopying = 4;
   path.fuel -= costOfCopying;
+  ++atom->algebra->numSplits;
   int64_t least = goal;
   for (bool holds : {true, false}) {
     const Term &value = holds ? ifTrue : ifFalse;

@@ -21,22 +21,25 @@ static constexpr size_t maxWorlds = 256;
 static constexpr int64_t maxEnumerated = 16;
 static constexpr int64_t baseEffort = 40'000'000, effortPerInstruction = 10'000;
 static constexpr int64_t effortOfRecall = 10, effortOfStep = 40,
-                         effortOfQuestion = 200;
+                         effortOfQuestion = 200, effortOfSplit = 400;
 
 namespace {
 class Prover {
 public:
   Prover(Program &program, Operation *kernel, const ProofOptions &options)
       : program(program), kernel(kernel), isThorough(options.isThorough),
-        effort(baseEffort + effortPerInstruction * program.size),
+        effort(baseEffort + effortPerInstruction * program.size +
+               effortOfSplit * program.algebra.numSplits),
         refuter(program.size), history(program, refuter, isThorough),
         races(program, history, options, doubts) {}
   SmallVector<Doubt, 0> run();
 
 private:
+  /// Splits from before this attempt were added to its `effort`.
   bool hasGivenUp() const {
     return effort < history.numRecalls * effortOfRecall +
-                        history.numQuestions * effortOfQuestion;
+                        history.numQuestions * effortOfQuestion +
+                        program.algebra.numSplits * effortOfSplit;
   }
 
   /// A world at the start of a loop's body, and what came of it when it last

@@ -192,6 +192,8 @@ public:
 
   /// Answers that were hard to find, by the bytes of their question.
   llvm::StringMap<int64_t> lowerBounds;
+  /// How often the search for those has split into cases, its dearest move.
+  int64_t numSplits = 0;
   /// Whether both sides of a choice leave one remainder by a modulus.
   DenseMap<std::pair<const Atom *, int64_t>, bool> congruences;
 
